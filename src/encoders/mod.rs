@@ -1,0 +1,77 @@
+//! The frozen encoders, which turn a title or a photo into a vector of length one.
+
+mod photo;
+mod pixels;
+mod text;
+mod tiny;
+mod tokenizer;
+mod transformer;
+
+use burn::tensor::Tensor;
+use serde::{Deserialize, Serialize};
+
+pub use photo::PhotoEncoder;
+pub use pixels::Pixels;
+pub use text::TextEncoder;
+pub use tiny::{noise, tiny_photo_vector};
+pub use tokenizer::Tokenizer;
+pub(crate) use transformer::Config;
+
+use crate::model::Part;
+use crate::{ErrorCode, Result};
+
+/// What an encoder makes of a title or a photo.
+pub type Vector = Vec<f32>;
+
+/// The three encoders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Encoder {
+    /// MiniLM: English titles and names.
+    SmallText,
+    /// SigLIP 2's text tower: the names that photos are compared with, and titles in several languages.
+    LargeText,
+    /// SigLIP 2's vision tower.
+    Photo,
+}
+
+impl Encoder {
+    /// The part of a model that holds this encoder.
+    pub fn weights(self) -> Part {
+        match self {
+            Self::SmallText => Part::SmallText,
+            Self::LargeText => Part::LargeText,
+            Self::Photo => Part::Photo,
+        }
+    }
+}
+
+/// The cosine of two vectors of length one.
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Scales to length one, unless the length is zero.
+pub(crate) fn unit(mut vector: Vector) -> Vector {
+    let length = dot(&vector, &vector).sqrt().max(1e-12);
+    vector.iter_mut().for_each(|value| *value /= length);
+    vector
+}
+
+/// The sum of `vectors`, each of `width` values.
+pub(crate) fn sum<'a>(vectors: impl IntoIterator<Item = &'a [f32]>, width: usize) -> Vector {
+    vectors.into_iter().fold(vec![0.0; width], |mut sum, vector| {
+        sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
+        sum
+    })
+}
+
+/// Brings a tensor's values to the host: the only point at which a GPU is waited for.
+pub async fn read_back(tensor: Tensor<2>) -> Result<Vec<f32>> {
+    let data = tensor.into_data_async().await.map_err(|cause| ErrorCode::Device.because(cause))?;
+    let values: Vec<f32> = data.try_into_vec().map_err(|cause| ErrorCode::Device.because(cause))?;
+    if values.iter().all(|value| value.is_finite()) && values.iter().any(|&value| value != 0.0) {
+        return Ok(values);
+    }
+    Err(ErrorCode::Device.because("the encoder gave no usable numbers"))
+}

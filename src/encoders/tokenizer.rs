@@ -1,0 +1,33 @@
+//! Text to token ids.
+
+use tokenizers::EncodeOptions;
+
+use crate::model::unusable;
+use crate::{ErrorCode, Result};
+
+/// A text encoder's tokenizer. Its stored definition says where texts are cut, and whether they are padded.
+pub struct Tokenizer {
+    pipeline: tokenizers::Tokenizer,
+    /// Large text learned from lower-case text, but its tokenizer leaves the case alone.
+    lower_case: bool,
+}
+
+impl Tokenizer {
+    pub(super) fn new(json: &str, lower_case: bool) -> Result<Self> {
+        Ok(Self { pipeline: tokenizers::from_json(json).map_err(|cause| unusable("tokenizer").at(cause))?, lower_case })
+    }
+
+    /// The ids that the encoder reads, special tokens included.
+    pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        let text = if self.lower_case { text.to_lowercase() } else { text.to_owned() };
+        let encodings = self.pipeline.encode(text.as_str(), &EncodeOptions::default()).wait();
+        let encodings = encodings.map_err(|cause| ErrorCode::BadModel.because(format!("cannot split a text: {cause}")))?;
+        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|&token| token.into()).collect())
+    }
+}
+
+impl std::fmt::Debug for Tokenizer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Tokenizer").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! `manifest.json`: which files make up each part of a model.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::encoders::Encoder;
+use crate::{ErrorCode, Result};
+
+/// Which encoders read a listing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// Small text and photo: a small download, for English titles.
+    Compact,
+    /// Adds large text: more accurate, and reads other Latin-script languages.
+    Best,
+}
+
+impl Quality {
+    /// The encoders that read a title.
+    pub fn title_encoders(self) -> &'static [Encoder] {
+        match self {
+            Self::Compact => &[Encoder::SmallText],
+            Self::Best => &[Encoder::SmallText, Encoder::LargeText],
+        }
+    }
+}
+
+/// A piece of a model that is loaded on its own, when it is first needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// The category tree.
+    Taxonomy,
+    /// The small text encoder.
+    SmallText,
+    /// The large text encoder.
+    LargeText,
+    /// The photo encoder.
+    Photo,
+    /// The category vectors that small text's vectors are compared with.
+    SmallTextNames,
+    /// The category vectors that large text's and the photo encoder's vectors are compared with.
+    LargeTextNames,
+}
+
+/// A file in a model's folder, named by the hash of its content.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModelFile {
+    /// The first 128 bits of its BLAKE3 hash in hexadecimal, then `.bin`.
+    pub name: String,
+    /// Its size.
+    pub bytes: usize,
+}
+
+impl ModelFile {
+    /// The entry for a file with this content.
+    pub fn of(content: &[u8]) -> Self {
+        Self { name: format!("{}.bin", &blake3::hash(content).to_hex()[..32]), bytes: content.len() }
+    }
+
+    fn is_named_by_hash(&self) -> bool {
+        self.name.strip_suffix(".bin").is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|b| b.is_ascii_hexdigit()))
+    }
+}
+
+/// What a model folder holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u64,
+    /// Which encoders read a listing.
+    pub quality: Quality,
+    /// The files of each part.
+    pub parts: BTreeMap<Part, Vec<ModelFile>>,
+}
+
+impl Manifest {
+    /// Its name in a model's folder.
+    pub const FILE_NAME: &str = "manifest.json";
+    const FORMAT: u64 = 1;
+
+    /// A manifest in the current format.
+    pub fn new(quality: Quality, parts: BTreeMap<Part, Vec<ModelFile>>) -> Self {
+        Self { format: Self::FORMAT, quality, parts }
+    }
+
+    /// Reads a manifest. A later format gets an error of its own, whatever else has changed in it.
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let damaged = |cause: &dyn std::fmt::Display| {
+            ErrorCode::BadModel
+                .because(format!("not an aislewise manifest ({cause}); use a folder that `aislewise build` wrote"))
+        };
+        let Version { format } = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
+        if format > Self::FORMAT {
+            return Err(ErrorCode::NewerModel.because(format!(
+                "the model has format {format}, and this aislewise reads up to format {}; upgrade aislewise",
+                Self::FORMAT
+            )));
+        }
+        let manifest: Self = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
+        // A name must not lead out of the folder.
+        if let Some(file) = manifest.parts.values().flatten().find(|file| !file.is_named_by_hash()) {
+            return Err(damaged(&format!("\"{}\" is not a content hash", file.name)));
+        }
+        if let Some(part) = Self::parts_needed(manifest.quality).find(|part| !manifest.parts.contains_key(part)) {
+            return Err(damaged(&format!("it lists no files for {part:?}")));
+        }
+        Ok(manifest)
+    }
+
+    /// The parts that a model of this quality cannot do without.
+    pub fn parts_needed(quality: Quality) -> impl Iterator<Item = Part> {
+        let encoders = quality.title_encoders().iter().chain(&[Encoder::Photo]).map(|encoder| encoder.weights());
+        [Part::Taxonomy, Part::SmallTextNames, Part::LargeTextNames].into_iter().chain(encoders)
+    }
+}

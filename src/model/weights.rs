@@ -1,0 +1,92 @@
+//! Named arrays: what one part of a model holds, on its way between files and modules.
+
+use std::collections::BTreeMap;
+
+use crate::ops::{Matrix, QuantizedMatrix, RUN};
+use crate::{Error, ErrorCode, Result};
+
+/// The arrays of one part of a model. Loading takes them out, so that nothing is held twice.
+#[derive(Clone, Debug, Default)]
+pub struct Weights(pub(super) BTreeMap<String, Array>);
+
+#[derive(Clone, Debug)]
+pub(super) enum Array {
+    Floats(Vec<f32>),
+    Levels(Vec<i32>),
+    Text(String),
+}
+
+/// A tall matrix, in pages that each fit a file.
+#[derive(Clone, Debug)]
+pub struct Table(pub(crate) Vec<Matrix>);
+
+impl Table {
+    const PAGE_ROWS: usize = 4096;
+
+    pub(crate) fn row(&self, row: usize) -> Option<Vec<f32>> {
+        let (page, row) = (self.0.get(row / Self::PAGE_ROWS)?, row % Self::PAGE_ROWS);
+        (row < page.height()).then(|| page.row(row))
+    }
+}
+
+impl Weights {
+    pub(crate) fn put_floats(&mut self, name: &str, values: Vec<f32>) {
+        self.0.insert(name.into(), Array::Floats(values));
+    }
+
+    pub(crate) fn put_text(&mut self, name: &str, text: String) {
+        self.0.insert(name.into(), Array::Text(text));
+    }
+
+    /// Quantizes to about `bits` a value, if any are given.
+    pub(crate) fn put_matrix(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
+        let Some(bits) = bits else { return self.put_floats(name, values.to_vec()) };
+        let (levels, scales) = QuantizedMatrix::new(values, width, bits).into_parts();
+        self.0.insert(name.into(), Array::Levels(levels));
+        self.put_floats(&format!("{name}.scales"), scales);
+    }
+
+    pub(crate) fn put_table(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
+        for (index, page) in values.chunks(Table::PAGE_ROWS * width).enumerate() {
+            self.put_matrix(&format!("{name}.{index}"), page, width, bits);
+        }
+    }
+
+    pub(crate) fn take_floats(&mut self, name: &str, length: usize) -> Result<Vec<f32>> {
+        match self.0.remove(name) {
+            Some(Array::Floats(values)) if values.len() == length => Ok(values),
+            _ => Err(unusable(name)),
+        }
+    }
+
+    pub(crate) fn take_text(&mut self, name: &str) -> Result<String> {
+        match self.0.remove(name) {
+            Some(Array::Text(text)) => Ok(text),
+            _ => Err(unusable(name)),
+        }
+    }
+
+    pub(crate) fn take_matrix(&mut self, name: &str, width: usize) -> Result<Matrix> {
+        let matrix = match (self.0.remove(name), self.0.remove(&format!("{name}.scales"))) {
+            (Some(Array::Floats(values)), None) => Some(Matrix::Float { values, width }),
+            (Some(Array::Levels(levels)), Some(Array::Floats(scales))) => {
+                QuantizedMatrix::from_parts(levels, scales).map(Matrix::Quantized)
+            }
+            _ => None,
+        };
+        matrix.filter(|matrix| matrix.width() == width && width.is_multiple_of(RUN)).ok_or_else(|| unusable(name))
+    }
+
+    pub(crate) fn take_table(&mut self, name: &str, width: usize) -> Result<Table> {
+        let mut pages = vec![self.take_matrix(&format!("{name}.0"), width)?];
+        while self.0.contains_key(&format!("{name}.{}", pages.len())) {
+            pages.push(self.take_matrix(&format!("{name}.{}", pages.len()), width)?);
+        }
+        Ok(Table(pages))
+    }
+}
+
+/// The error for an array that is missing, or has the wrong size.
+pub(crate) fn unusable(name: &str) -> Error {
+    ErrorCode::BadModel.because(format!("the model's \"{name}\" is missing or malformed; build the model again"))
+}

@@ -1,0 +1,91 @@
+//! The innermost loop of the quantized product, once for each instruction set.
+#![allow(unsafe_code)]
+
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "wasm32.rs")]
+mod arch;
+
+use crate::ops::matrix::PANEL;
+
+/// A rounded activation. Plain WebAssembly SIMD can only multiply 16-bit numbers, so there they are widened once.
+#[cfg(all(target_arch = "wasm32", not(target_feature = "relaxed-simd")))]
+pub type Activation = i16;
+#[cfg(not(all(target_arch = "wasm32", not(target_feature = "relaxed-simd"))))]
+pub type Activation = i8;
+
+/// A tile's results, as `[rows][panels]`. There is room for the largest tile.
+pub type Sums = [[i32; PANEL]; 24];
+
+/// Multiplies a few rows of activations by a few panels of weights, keeping all the sums in registers.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub rows: usize,
+    pub panels: usize,
+    /// Reads `rows * depth` activations and `panels * 16 * depth` weights, for a depth that is a multiple of 16.
+    kernel: unsafe fn(*const Activation, *const u8, usize, &mut Sums),
+}
+
+impl Tile {
+    const PORTABLE: Self = Self { rows: 1, panels: 1, kernel: portable };
+
+    /// The tiles that this CPU can run, fastest first.
+    fn available() -> impl Iterator<Item = Self> {
+        arch::tiles().into_iter().flatten().chain([Self::PORTABLE])
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::PORTABLE)
+    }
+
+    #[inline(always)]
+    pub fn multiply(self, activations: &[Activation], weights: &[u8], sums: &mut Sums) {
+        let depth = activations.len() / self.rows;
+        assert!(depth.is_multiple_of(16) && weights.len() == self.panels * PANEL * depth);
+        // SAFETY: the sizes were just checked, and `arch::tiles` offers only what the CPU has.
+        unsafe { (self.kernel)(activations.as_ptr(), weights.as_ptr(), depth, sums) }
+    }
+}
+
+unsafe fn portable(activations: *const Activation, weights: *const u8, depth: usize, sums: &mut Sums) {
+    // SAFETY: these are the sizes that `Tile::kernel` promises.
+    let (activations, weights) =
+        unsafe { (std::slice::from_raw_parts(activations, depth), std::slice::from_raw_parts(weights, PANEL * depth)) };
+    sums[0] = [0; PANEL];
+    for (quad, words) in activations.chunks_exact(4).zip(weights.chunks_exact(4 * PANEL)) {
+        for (sum, word) in sums[0].iter_mut().zip(words.chunks_exact(4)) {
+            *sum += quad.iter().zip(word).map(|(&x, &weight)| i32::from(x) * i32::from(weight)).sum::<i32>();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tile_of_this_cpu_gives_the_exact_sums() {
+        let depth = 3072;
+        let mixed = |index: usize| index.wrapping_mul(2_654_435_761) >> 7;
+        let patterns: [(&dyn Fn(usize) -> Activation, &dyn Fn(usize) -> u8); 3] = [
+            (&|index| ((mixed(index) % 255) as i32 - 127) as Activation, &|index| (mixed(index + 1) % 128) as u8),
+            // The extremes, where a 16-bit intermediate would saturate.
+            (&|_| 127, &|_| 127),
+            (&|_| -127, &|_| 127),
+        ];
+        for tile in Tile::available() {
+            for (activation, weight) in patterns {
+                let activations: Vec<_> = (0..tile.rows * depth).map(activation).collect();
+                let weights: Vec<_> = (0..tile.panels * PANEL * depth).map(weight).collect();
+                let (mut sums, mut expected) = (Sums::default(), Sums::default());
+                tile.multiply(&activations, &weights, &mut sums);
+                for (row, activations) in activations.chunks(depth).enumerate() {
+                    for (panel, weights) in weights.chunks(PANEL * depth).enumerate() {
+                        Tile::PORTABLE.multiply(activations, weights, &mut expected);
+                        assert_eq!(sums[row * tile.panels + panel], expected[0], "{} x {}", tile.rows, tile.panels);
+                    }
+                }
+            }
+        }
+    }
+}

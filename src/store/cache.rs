@@ -1,0 +1,87 @@
+//! The user's cache: downloads, quantized encoders and category vectors, each made once.
+
+use std::fs;
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+use super::convert::{RECIPE, convert};
+use super::files::{self, Shards, failed};
+use super::sources::Source;
+use crate::encoders::Encoder;
+use crate::model::{ModelFile, Weights};
+use crate::{ErrorCode, Progress, Result, Task};
+
+/// Where the parts of a model come from when there is no model folder yet.
+#[derive(Clone)]
+pub struct Cache {
+    /// Holds everything that is downloaded or worked out. Deleting it only costs time.
+    pub folder: PathBuf,
+    /// A folder with the upstream files, to read instead of downloading them.
+    pub weights: Option<PathBuf>,
+    /// Hears about long jobs.
+    pub progress: Option<Progress>,
+}
+
+impl Cache {
+    /// The cache in `AISLEWISE_CACHE`, or else in the user's cache folder.
+    pub fn new() -> Result<Self> {
+        let folder = match std::env::var_os("AISLEWISE_CACHE") {
+            Some(folder) => folder.into(),
+            None => etcetera::choose_base_strategy()
+                .map_err(|cause| ErrorCode::Io.because(format!("{cause}; set AISLEWISE_CACHE to a folder")))?
+                .cache_dir()
+                .join("aislewise"),
+        };
+        Ok(Self { folder, weights: None, progress: None })
+    }
+
+    /// An encoder's weights as they ship.
+    pub fn quantized(&self, encoder: Encoder) -> Result<Weights> {
+        self.encoder_shards(encoder)?.unpack()
+    }
+
+    /// An encoder's weights in `f32`, for comparisons.
+    pub fn unquantized(&self, encoder: Encoder) -> Result<Weights> {
+        convert(encoder, false, self)
+    }
+
+    pub(super) fn encoder_shards(&self, encoder: Encoder) -> Result<Shards> {
+        self.remember(&Self::encoder_key(encoder), || convert(encoder, true, self))
+    }
+
+    /// Changes whenever the encoder's weights would.
+    pub(super) fn encoder_key(encoder: Encoder) -> String {
+        format!("{encoder:?} {} {RECIPE}", Source::of(encoder).revision)
+    }
+
+    /// What `make` gave for this key before. If that is missing or damaged, it is made again.
+    pub(super) fn remember(&self, key: &str, make: impl FnOnce() -> Result<Weights>) -> Result<Shards> {
+        let folder = self.folder.join("parts").join(&blake3::hash(key.as_bytes()).to_hex()[..32]);
+        let index = folder.join("files.json");
+        let recall = || {
+            let files: Vec<ModelFile> = serde_json::from_slice(&fs::read(&index).ok()?).ok()?;
+            Shards::read(&folder, &files).ok()
+        };
+        if let Some(shards) = recall() {
+            return Ok(shards);
+        }
+        // A second process waits for the first, and takes its result.
+        fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
+        let _lock = fs::File::create(folder.join("lock"))
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(failed("write in", &folder))?;
+        if let Some(shards) = recall() {
+            return Ok(shards);
+        }
+        let shards = Shards(make()?.pack());
+        files::write(&index, serde_json::json!(shards.write(&folder)?).to_string().as_bytes())?;
+        Ok(shards)
+    }
+
+    pub(super) fn report(&self, task: Task<'_>, done: u64, total: u64) {
+        if let Some(progress) = &self.progress {
+            progress(task, done, total);
+        }
+    }
+}

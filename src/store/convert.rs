@@ -1,0 +1,189 @@
+//! Upstream checkpoints, renamed and quantized into our encoders' weights.
+
+use super::checkpoint::Checkpoint;
+use super::sources::Source;
+use super::{Cache, files, vocabulary};
+use crate::encoders::{Config, Encoder, Pixels, dot};
+use crate::model::{Weights, unusable};
+use crate::ops::QuantizedMatrix;
+use crate::{Result, Task};
+
+/// Part of the cache's keys. Raise it with any change here that alters the weights.
+pub const RECIPE: u32 = 1;
+
+/// About how many bits a value takes in a model's files.
+#[derive(Clone, Copy)]
+struct Bits {
+    /// For the token table, or the patch layer.
+    input: f32,
+    layers: f32,
+}
+
+const MINILM: Config = Config { layers: 6, width: 384, mlp_width: 1536, heads: 12, positions: 128, epsilon: 1e-12 };
+const SIGLIP: Config = Config { layers: 12, width: 768, mlp_width: 3072, heads: 12, positions: 64, epsilon: 1e-6 };
+
+/// Upstream's names for a block's layers.
+struct BlockNames {
+    attention_norm: &'static str,
+    qkv: [&'static str; 3],
+    attention_out: &'static str,
+    mlp_norm: &'static str,
+    mlp_in: &'static str,
+    mlp_out: &'static str,
+}
+
+const MINILM_BLOCK: BlockNames = BlockNames {
+    attention_norm: "attention.output.LayerNorm",
+    qkv: ["attention.self.query", "attention.self.key", "attention.self.value"],
+    attention_out: "attention.output.dense",
+    mlp_norm: "output.LayerNorm",
+    mlp_in: "intermediate.dense",
+    mlp_out: "output.dense",
+};
+
+const SIGLIP_BLOCK: BlockNames = BlockNames {
+    attention_norm: "layer_norm1",
+    qkv: ["self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"],
+    attention_out: "self_attn.out_proj",
+    mlp_norm: "layer_norm2",
+    mlp_in: "mlp.fc1",
+    mlp_out: "mlp.fc2",
+};
+
+pub fn convert(encoder: Encoder, quantized: bool, cache: &Cache) -> Result<Weights> {
+    let (config, bits) = match encoder {
+        Encoder::SmallText => (MINILM, Bits { input: 3.5, layers: 4.5 }),
+        Encoder::LargeText => (SIGLIP, Bits { input: 2.75, layers: 4.5 }),
+        Encoder::Photo => {
+            (Config { positions: Pixels::PATCHES, ..SIGLIP }, Bits { input: QuantizedMatrix::FINEST, layers: 5.5 })
+        }
+    };
+    let source = Source::of(encoder);
+    let tokenizer = || {
+        let json = files::read(&source.fetch(&source.tokenizer, cache)?, 64 << 20)?;
+        serde_json::from_slice(&json).map_err(|_| unusable("tokenizer"))
+    };
+    let mut converter = Converter {
+        checkpoint: Checkpoint::open(source.fetch(&source.weights, cache)?)?,
+        weights: config.to_weights(),
+        config,
+        bits: quantized.then_some(bits),
+        cache,
+    };
+    match encoder {
+        Encoder::SmallText => converter.small_text(tokenizer()?)?,
+        Encoder::LargeText => converter.large_text(tokenizer()?)?,
+        Encoder::Photo => converter.photo()?,
+    }
+    Ok(converter.weights)
+}
+
+struct Converter<'a> {
+    checkpoint: Checkpoint,
+    weights: Weights,
+    config: Config,
+    bits: Option<Bits>,
+    cache: &'a Cache,
+}
+
+impl Converter<'_> {
+    fn small_text(&mut self, tokenizer: serde_json::Value) -> Result<()> {
+        let Config { width, positions, .. } = self.config;
+        self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, positions, false));
+        self.tokens(&self.checkpoint.tensor("embeddings.word_embeddings.weight")?);
+        // Every token has type 0, so that type's vector can live in the positions.
+        let token_type = self.checkpoint.rows("embeddings.token_type_embeddings.weight", &[0], width)?;
+        let places = self.checkpoint.tensor("embeddings.position_embeddings.weight")?;
+        let places = places.iter().zip(token_type.iter().cycle()).map(|(place, token_type)| place + token_type);
+        self.weights.put_floats("positions", places.take(positions * width).collect());
+        self.norm("norm", "embeddings.LayerNorm")?;
+        self.blocks("encoder.layer", &MINILM_BLOCK)
+    }
+
+    fn large_text(&mut self, mut tokenizer: serde_json::Value) -> Result<()> {
+        let kept = vocabulary::prune_to_latin(&mut tokenizer);
+        self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, self.config.positions, true));
+        self.tokens(&self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?);
+        self.weights.put_floats("positions", self.weight("text_model.embeddings.position_embedding")?);
+        self.norm("norm", "text_model.final_layer_norm")?;
+        self.linear("projection", &["text_model.head".into()])?;
+        self.blocks("text_model.encoder.layers", &SIGLIP_BLOCK)
+    }
+
+    fn photo(&mut self) -> Result<()> {
+        let width = self.config.width;
+        // Upstream keeps each channel of a patch together; pixels come with the channels interleaved.
+        let planar = self.weight("vision_model.embeddings.patch_embedding")?;
+        let interleaved = planar.chunks(Pixels::PATCH_VALUES).flat_map(|filter| {
+            (0..filter.len()).map(move |index| filter[index % 3 * (filter.len() / 3) + index / 3])
+        });
+        let bias = self.bias("vision_model.embeddings.patch_embedding")?;
+        self.put_linear("patches", &interleaved.collect::<Vec<_>>(), bias, |bits| bits.input);
+        self.weights.put_floats("positions", self.weight("vision_model.embeddings.position_embedding")?);
+
+        // The pooling query is the same for every photo, so it is worked out here and kept as a bias.
+        let mut qkv = self.checkpoint.tensor("vision_model.head.attention.in_proj_weight")?;
+        let mut bias = self.checkpoint.tensor("vision_model.head.attention.in_proj_bias")?;
+        let probe = self.checkpoint.tensor("vision_model.head.probe")?;
+        for (row, bias) in qkv.chunks_mut(width).zip(&mut bias).take(width) {
+            *bias += dot(row, &probe);
+            row.fill(0.0);
+        }
+        self.put_linear("pooling.qkv", &qkv, bias, |bits| bits.layers);
+        self.norm("pooling.attention_norm", "vision_model.post_layernorm")?;
+        self.linear("pooling.attention_out", &["vision_model.head.attention.out_proj".into()])?;
+        self.norm("pooling.mlp_norm", "vision_model.head.layernorm")?;
+        self.linear("pooling.mlp_in", &["vision_model.head.mlp.fc1".into()])?;
+        self.linear("pooling.mlp_out", &["vision_model.head.mlp.fc2".into()])?;
+        self.blocks("vision_model.encoder.layers", &SIGLIP_BLOCK)
+    }
+
+    fn blocks(&mut self, prefix: &str, names: &BlockNames) -> Result<()> {
+        for layer in 0..self.config.layers {
+            let ours = |name| format!("blocks.{layer}.{name}");
+            let theirs = |name| format!("{prefix}.{layer}.{name}");
+            self.norm(&ours("attention_norm"), &theirs(names.attention_norm))?;
+            self.linear(&ours("qkv"), &names.qkv.map(theirs))?;
+            self.linear(&ours("attention_out"), &[theirs(names.attention_out)])?;
+            self.norm(&ours("mlp_norm"), &theirs(names.mlp_norm))?;
+            self.linear(&ours("mlp_in"), &[theirs(names.mlp_in)])?;
+            self.linear(&ours("mlp_out"), &[theirs(names.mlp_out)])?;
+            self.cache.report(Task::Quantize, layer as u64 + 1, self.config.layers as u64);
+        }
+        Ok(())
+    }
+
+    fn tokens(&mut self, table: &[f32]) {
+        self.weights.put_table("tokens", table, self.config.width, self.bits.map(|bits| bits.input));
+    }
+
+    /// Stacks upstream layers that read the same input into one.
+    fn linear(&mut self, name: &str, layers: &[String]) -> Result<()> {
+        let (mut matrix, mut bias) = (Vec::new(), Vec::new());
+        for layer in layers {
+            matrix.extend(self.weight(layer)?);
+            bias.extend(self.bias(layer)?);
+        }
+        self.put_linear(name, &matrix, bias, |bits| bits.layers);
+        Ok(())
+    }
+
+    fn put_linear(&mut self, name: &str, matrix: &[f32], bias: Vec<f32>, bits: fn(Bits) -> f32) {
+        self.weights.put_matrix(name, matrix, matrix.len() / bias.len(), self.bits.map(bits));
+        self.weights.put_floats(&format!("{name}.bias"), bias);
+    }
+
+    fn norm(&mut self, name: &str, layer: &str) -> Result<()> {
+        self.weights.put_floats(name, self.weight(layer)?);
+        self.weights.put_floats(&format!("{name}.bias"), self.bias(layer)?);
+        Ok(())
+    }
+
+    fn weight(&self, layer: &str) -> Result<Vec<f32>> {
+        self.checkpoint.tensor(&format!("{layer}.weight"))
+    }
+
+    fn bias(&self, layer: &str) -> Result<Vec<f32>> {
+        self.checkpoint.tensor(&format!("{layer}.bias"))
+    }
+}

@@ -1,0 +1,135 @@
+//! The pinned upstream files, from huggingface.co or from a folder of the user's.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use ureq::tls::{RootCerts, TlsConfig};
+
+use super::Cache;
+use super::files::failed;
+use crate::encoders::Encoder;
+use crate::{ErrorCode, Result, Task};
+
+/// Tries in a row that may bring no new bytes.
+const TRIES: usize = 3;
+
+/// A model on huggingface.co.
+#[derive(Deserialize)]
+pub struct Source {
+    repository: String,
+    pub revision: String,
+    pub weights: Pinned,
+    pub tokenizer: Pinned,
+}
+
+#[derive(Deserialize)]
+pub struct Pinned {
+    name: String,
+    bytes: u64,
+    sha256: String,
+}
+
+impl Source {
+    pub fn of(encoder: Encoder) -> Self {
+        #[derive(Deserialize)]
+        struct Sources {
+            minilm: Source,
+            siglip: Source,
+        }
+        let sources: Sources =
+            serde_json::from_str(include_str!("../../models/sources.json")).expect("sources.json is well-formed");
+        if encoder == Encoder::SmallText { sources.minilm } else { sources.siglip }
+    }
+
+    /// The path of a checked copy of `file`, which is downloaded unless the cache names a weights folder.
+    pub fn fetch(&self, file: &Pinned, cache: &Cache) -> Result<PathBuf> {
+        let model = self.repository.rsplit('/').next().unwrap_or_default();
+        let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
+        let url = format!("{hub}/{}/resolve/{}/{}", self.repository, self.revision, file.name);
+        if let Some(folder) = &cache.weights {
+            let path = folder.join(model).join(&file.name);
+            let cause = match file.matches(&path) {
+                Ok(true) => return Ok(path),
+                Ok(false) => "its checksum is not the pinned one".to_owned(),
+                Err(cause) => cause.to_string(),
+            };
+            return Err(ErrorCode::BadModel.because(format!("{}: {cause}; get it from {url}", path.display())));
+        }
+
+        let folder = cache.folder.join("sources").join(&self.revision);
+        fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
+        let path = folder.join(&file.name);
+        let mut copy = File::options().create(true).append(true).open(&path).map_err(failed("write", &path))?;
+        copy.lock().map_err(failed("lock", &path))?;
+        let label = format!("{model}/{}", file.name);
+        let cannot_download = |cause: &dyn std::fmt::Display| {
+            ErrorCode::Download.because(format!(
+                "cannot download {url}: {cause}\n  Check the network and run the command again: it resumes. \
+                 Or fetch the file elsewhere, save it as DIR/{label}, and pass --weights DIR."
+            ))
+        };
+        // A copy from an earlier run may be damaged, so one failed check earns a fresh start.
+        for _ in 0..2 {
+            resume(&url, &mut copy, file.bytes, |done| cache.report(Task::Download(&label), done, file.bytes))
+                .map_err(|cause| cannot_download(&cause))?;
+            if file.matches(&path).map_err(failed("read", &path))? {
+                return Ok(path);
+            }
+            copy.set_len(0).map_err(failed("write", &path))?;
+        }
+        Err(cannot_download(&"its checksum is not the pinned one"))
+    }
+}
+
+impl Pinned {
+    fn matches(&self, path: &Path) -> io::Result<bool> {
+        let mut hasher = Sha256::new();
+        io::copy(&mut io::BufReader::with_capacity(1 << 20, File::open(path)?), &mut hasher)?;
+        Ok(format!("{:x}", hasher.finalize()) == self.sha256)
+    }
+}
+
+/// Appends to `copy` until it has `total` bytes.
+fn resume(url: &str, copy: &mut File, total: u64, report: impl Fn(u64)) -> io::Result<()> {
+    let mut failures = 0;
+    let mut furthest = copy.metadata()?.len();
+    while copy.metadata()?.len() < total {
+        let outcome = append_rest(url, copy, total, &report);
+        let reached = copy.metadata()?.len();
+        failures = if reached > furthest { 0 } else { failures + 1 };
+        furthest = furthest.max(reached);
+        if failures == TRIES {
+            return outcome.and(Err(io::Error::other("the server sent too few bytes")));
+        }
+    }
+    Ok(())
+}
+
+fn append_rest(url: &str, copy: &mut File, total: u64, report: &impl Fn(u64)) -> io::Result<()> {
+    let minute = Some(Duration::from_secs(60));
+    // ureq limits a whole body and not a pause in it, so a long download is a series of resumed ones.
+    let request = ureq::get(url).header("Range", format!("bytes={}-", copy.metadata()?.len())).config();
+    let request = request.tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+    let request = request.timeout_connect(Some(Duration::from_secs(15)));
+    let response = request.timeout_recv_response(minute).timeout_recv_body(minute).build().call();
+    let response = response.map_err(ureq::Error::into_io)?;
+    if response.status() != ureq::http::StatusCode::PARTIAL_CONTENT {
+        copy.set_len(0)?;
+    }
+    let mut done = copy.metadata()?.len();
+    let mut body = response.into_body().into_reader().take(total - done);
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        let count = body.read(&mut buffer)?;
+        if count == 0 {
+            return Ok(());
+        }
+        copy.write_all(&buffer[..count])?;
+        done += count as u64;
+        report(done);
+    }
+}

@@ -1,0 +1,177 @@
+//! A shop's category tree, and the layouts that it is read from.
+
+mod json;
+mod labels;
+mod path_list;
+
+use std::collections::HashMap;
+
+pub use labels::Labels;
+
+use crate::{Error, ErrorCode, Result};
+
+/// What stands between the names of a path.
+pub const SEPARATOR: &str = " > ";
+
+/// A node of the tree. Its parent is an index into the same [`Taxonomy`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Category {
+    /// Unique within the tree. Where the file gives none, it is the path.
+    pub id: String,
+    /// May repeat, under other parents.
+    pub name: String,
+    /// Other names for it.
+    pub synonyms: Vec<String>,
+    /// Titles that belong in it.
+    pub examples: Vec<String>,
+    /// Whether a path may end here.
+    pub selectable: bool,
+    /// `None` at the top level.
+    pub parent: Option<usize>,
+    /// Whether it has no children.
+    pub leaf: bool,
+}
+
+/// A ragged tree of categories, in depth-first order: each is followed at once by all that lies below it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Taxonomy {
+    /// What the shop calls it.
+    pub name: Option<String>,
+    /// The shop's own version label.
+    pub version: Option<String>,
+    categories: Vec<Category>,
+}
+
+impl Taxonomy {
+    /// The largest file that is read.
+    pub const MAX_BYTES: usize = 64 << 20;
+    /// The most categories in a tree.
+    pub const MAX_CATEGORIES: usize = 200_000;
+    /// The most names in a path.
+    pub const MAX_DEPTH: usize = 32;
+    /// The most characters in a name.
+    pub const MAX_NAME_LENGTH: usize = 500;
+
+    /// Reads JSON or a list of paths. Errors start with `file_name`.
+    pub fn parse(bytes: &[u8], file_name: &str) -> Result<Self> {
+        let parse = || {
+            if bytes.len() > Self::MAX_BYTES {
+                return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)));
+            }
+            // A table's rows would pass for a list of top-level names.
+            let table = [".csv", ".tsv", ".xls", ".xlsx"].iter().any(|end| file_name.to_lowercase().ends_with(end));
+            let other_layout = || bad("a taxonomy must be JSON, or text with one \"A > B > C\" path a line");
+            if table {
+                return Err(other_layout());
+            }
+            let text = crate::text::decode(bytes).map_err(bad)?;
+            match text.trim_start().chars().next() {
+                Some('{' | '[') => json::read(&text),
+                Some('<') => Err(other_layout().at("this is HTML or XML")),
+                _ => path_list::read(&text),
+            }
+        };
+        parse().and_then(Self::checked).map_err(|error| error.at(file_name))
+    }
+
+    /// The general marketplace tree that ships with aislewise.
+    #[cfg(feature = "native")]
+    pub fn built_in() -> Self {
+        Self::parse(include_bytes!("../../models/taxonomy.json"), "taxonomy.json").expect("the built-in tree is valid")
+    }
+
+    /// Every category, parents before their children.
+    pub fn categories(&self) -> &[Category] {
+        &self.categories
+    }
+
+    /// A category, then its parent, and so on up to the top level.
+    pub fn lineage(&self, category: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(category), |&category| self.categories[category].parent)
+    }
+
+    /// The categories from the top level down to this one.
+    pub fn path(&self, category: usize) -> Vec<usize> {
+        let mut path: Vec<_> = self.lineage(category).collect();
+        path.reverse();
+        path
+    }
+
+    /// The names along [`Self::path`].
+    pub fn path_names(&self, category: usize) -> Vec<&str> {
+        self.path(category).into_iter().map(|step| self.categories[step].name.as_str()).collect()
+    }
+
+    /// The path as people write it: `Men > Shoes`.
+    pub fn path_text(&self, category: usize) -> String {
+        self.path_names(category).join(SEPARATOR)
+    }
+
+    /// A category and all that lies below it.
+    pub fn subtree(&self, category: usize) -> std::ops::Range<usize> {
+        let below = self.categories[category + 1..].iter().take_while(|other| other.parent >= Some(category));
+        category..category + 1 + below.count()
+    }
+
+    /// The number of names in the longest path.
+    pub fn depth(&self) -> usize {
+        (0..self.categories.len()).map(|category| self.lineage(category).count()).max().unwrap_or(0)
+    }
+
+    /// Appends a category, and returns its index. Readers call this in depth-first order.
+    fn push(&mut self, mut category: Category) -> Result<usize> {
+        let index = self.categories.len();
+        if index == Self::MAX_CATEGORIES {
+            return Err(bad(format!("there are more than {} categories", Self::MAX_CATEGORIES)));
+        }
+        if category.parent.is_some_and(|parent| self.lineage(parent).count() == Self::MAX_DEPTH) {
+            return Err(too_deep());
+        }
+        category.name = crate::text::single_spaced(&category.name);
+        if category.name.is_empty() {
+            return Err(bad("a category has an empty name"));
+        }
+        if category.name.chars().count() > Self::MAX_NAME_LENGTH {
+            return Err(bad(format!("a name is longer than {} characters", Self::MAX_NAME_LENGTH)));
+        }
+        if let Some(parent) = category.parent {
+            self.categories[parent].leaf = false;
+        }
+        self.categories.push(Category { leaf: true, ..category });
+        if self.categories[index].id.is_empty() {
+            self.categories[index].id = self.path_text(index);
+        }
+        Ok(index)
+    }
+
+    /// Settles where paths may end, and refuses a tree that cannot be used.
+    fn checked(mut self) -> Result<Self> {
+        for category in &mut self.categories {
+            category.selectable = (category.selectable || category.leaf) && !is_placeholder(&category.name);
+        }
+        if !self.categories.iter().any(|category| category.selectable) {
+            return Err(bad("there are no categories; list at least one"));
+        }
+        let mut seen = HashMap::new();
+        for (index, category) in self.categories.iter().enumerate() {
+            if let Some(first) = seen.insert(&category.id, index) {
+                let (id, first, second) = (&category.id, self.path_text(first), self.path_text(index));
+                return Err(bad(format!("\"{first}\" and \"{second}\" both have the id \"{id}\"; give each its own")));
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Whether a name stands for having no category.
+pub(crate) fn is_placeholder(name: &str) -> bool {
+    ["uncategorized", "uncategorised"].iter().any(|placeholder| name.eq_ignore_ascii_case(placeholder))
+}
+
+fn bad(cause: impl std::fmt::Display) -> Error {
+    ErrorCode::BadTaxonomy.because(cause)
+}
+
+fn too_deep() -> Error {
+    bad(format!("a path is more than {} levels deep", Taxonomy::MAX_DEPTH))
+}
