@@ -1,14 +1,51 @@
-//! aislewise
+//! Puts a listing's title and photo in the right place of a shop's category tree.
+//!
+//! ```no_run
+//! use aislewise::{Cache, Classifier, Listing, Model, Options, Taxonomy};
+//!
+//! let model = Model::from_names(Taxonomy::built_in(), None, Cache::new()?)?;
+//! let listing = Listing { title: Some("Oak coffee table".into()), photo: None };
+//! let answer = Classifier::new(model).suggest(&listing, &Options::default())?;
+//! println!("{}", answer.suggestions[0].path_text());
+//! # Ok::<(), aislewise::Error>(())
+//! ```
+//!
+//! Data flows one way: a [`taxonomy`] and a listing, the [`encoders`], the [`head`], an [`Answer`]. None of those
+//! does any I/O. The `native` feature adds files, downloads and threads; `wasm` adds the binding for the browser.
+
 pub mod encoders;
 mod error;
+pub mod head;
 pub mod model;
 pub mod ops;
 mod parallel;
+pub mod taxonomy;
+mod text;
+
+#[cfg(feature = "native")]
+mod catalogue;
+#[cfg(feature = "native")]
+mod classifier;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "native")]
+mod eval;
 #[cfg(feature = "native")]
 mod progress;
 #[cfg(feature = "native")]
 mod store;
+#[cfg(feature = "wasm")]
+pub mod wasm;
 
 pub use error::{Error, ErrorCode, Result};
+pub use head::{Answer, Input, Options, Step, Suggestion};
+pub use model::Quality;
+pub use taxonomy::Taxonomy;
 #[cfg(feature = "native")]
-pub use {progress::{Progress, Task}, store::Cache};
+pub use {
+    catalogue::Catalogue,
+    classifier::{Classifier, Listing, Photo},
+    eval::Scores,
+    progress::{Progress, Task},
+    store::{Cache, Model},
+};

@@ -16,3 +16,10 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// A title as the encoders get it, or `None` if it is blank. They read only its start, so the rest is cut early.
+pub fn title(text: &str) -> Option<String> {
+    const MAX_CHARACTERS: usize = 1000;
+    let start: String = text.trim_start().chars().take(MAX_CHARACTERS).collect();
+    Some(single_spaced(&start)).filter(|title| !title.is_empty())
+}

@@ -44,6 +44,16 @@ impl Encoder {
             Self::Photo => Part::Photo,
         }
     }
+
+    /// The part of a model that holds the category vectors for this encoder.
+    pub fn names(self) -> Part {
+        if self == Self::SmallText { Part::SmallTextNames } else { Part::LargeTextNames }
+    }
+
+    /// The length of its vectors.
+    pub fn width(self) -> usize {
+        if self == Self::SmallText { 384 } else { 768 }
+    }
 }
 
 /// The cosine of two vectors of length one.

@@ -54,6 +54,11 @@ impl<O: Ops> TextEncoder<O> {
         })
     }
 
+    /// The length of its vectors.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     /// What splits this encoder's texts.
     pub fn tokenizer(&self) -> &Tokenizer {
         &self.tokenizer

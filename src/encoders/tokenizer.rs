@@ -21,7 +21,8 @@ impl Tokenizer {
     pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
         let text = if self.lower_case { text.to_lowercase() } else { text.to_owned() };
         let encodings = self.pipeline.encode(text.as_str(), &EncodeOptions::default()).wait();
-        let encodings = encodings.map_err(|cause| ErrorCode::BadModel.because(format!("cannot split a text: {cause}")))?;
+        let encodings =
+            encodings.map_err(|cause| ErrorCode::BadModel.because(format!("cannot split a text: {cause}")))?;
         Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|&token| token.into()).collect())
     }
 }

@@ -62,7 +62,9 @@ impl ModelFile {
     }
 
     fn is_named_by_hash(&self) -> bool {
-        self.name.strip_suffix(".bin").is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|b| b.is_ascii_hexdigit()))
+        self.name
+            .strip_suffix(".bin")
+            .is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|b| b.is_ascii_hexdigit()))
     }
 }
 
@@ -105,13 +107,18 @@ impl Manifest {
         }
         let manifest: Self = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
         // A name must not lead out of the folder.
-        if let Some(file) = manifest.parts.values().flatten().find(|file| !file.is_named_by_hash()) {
+        if let Some(file) = manifest.files().find(|file| !file.is_named_by_hash()) {
             return Err(damaged(&format!("\"{}\" is not a content hash", file.name)));
         }
         if let Some(part) = Self::parts_needed(manifest.quality).find(|part| !manifest.parts.contains_key(part)) {
             return Err(damaged(&format!("it lists no files for {part:?}")));
         }
         Ok(manifest)
+    }
+
+    /// The files of all parts.
+    pub fn files(&self) -> impl Iterator<Item = &ModelFile> {
+        self.parts.values().flatten()
     }
 
     /// The parts that a model of this quality cannot do without.

@@ -79,7 +79,7 @@ impl Cache {
         Ok(shards)
     }
 
-    pub(super) fn report(&self, task: Task<'_>, done: u64, total: u64) {
+    pub(crate) fn report(&self, task: Task<'_>, done: u64, total: u64) {
         if let Some(progress) = &self.progress {
             progress(task, done, total);
         }

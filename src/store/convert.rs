@@ -114,9 +114,9 @@ impl Converter<'_> {
         let width = self.config.width;
         // Upstream keeps each channel of a patch together; pixels come with the channels interleaved.
         let planar = self.weight("vision_model.embeddings.patch_embedding")?;
-        let interleaved = planar.chunks(Pixels::PATCH_VALUES).flat_map(|filter| {
-            (0..filter.len()).map(move |index| filter[index % 3 * (filter.len() / 3) + index / 3])
-        });
+        let interleaved = planar
+            .chunks(Pixels::PATCH_VALUES)
+            .flat_map(|filter| (0..filter.len()).map(move |index| filter[index % 3 * (filter.len() / 3) + index / 3]));
         let bias = self.bias("vision_model.embeddings.patch_embedding")?;
         self.put_linear("patches", &interleaved.collect::<Vec<_>>(), bias, |bits| bits.input);
         self.weights.put_floats("positions", self.weight("vision_model.embeddings.position_embedding")?);

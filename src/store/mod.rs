@@ -4,7 +4,9 @@ mod cache;
 mod checkpoint;
 mod convert;
 pub(crate) mod files;
+mod model;
 mod sources;
 mod vocabulary;
 
 pub use cache::Cache;
+pub use model::Model;

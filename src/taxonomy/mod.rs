@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 pub use labels::Labels;
 
+use crate::model::{Weights, unusable};
 use crate::{Error, ErrorCode, Result};
 
 /// What stands between the names of a path.
@@ -80,9 +81,30 @@ impl Taxonomy {
         Self::parse(include_bytes!("../../models/taxonomy.json"), "taxonomy.json").expect("the built-in tree is valid")
     }
 
+    /// Reads a file of JSON or a list of paths.
+    #[cfg(feature = "native")]
+    pub fn read(path: &std::path::Path) -> Result<Self> {
+        Self::parse(&crate::store::files::read(path, Self::MAX_BYTES)?, &path.display().to_string())
+    }
+
+    /// Reads the part of a model that holds its tree.
+    pub fn load(mut weights: Weights) -> Result<Self> {
+        json::read(&weights.take_text("taxonomy")?).and_then(Self::checked).map_err(|_| unusable("taxonomy"))
+    }
+
+    /// The JSON layout, on one line.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a tree of strings is always JSON")
+    }
+
     /// Every category, parents before their children.
     pub fn categories(&self) -> &[Category] {
         &self.categories
+    }
+
+    /// The categories at which a path may end.
+    pub fn selectable(&self) -> Vec<usize> {
+        (0..self.categories.len()).filter(|&category| self.categories[category].selectable).collect()
     }
 
     /// A category, then its parent, and so on up to the top level.

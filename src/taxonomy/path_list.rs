@@ -66,7 +66,8 @@ pub fn read(text: &str) -> Result<Taxonomy> {
 fn push_children(taxonomy: &mut Taxonomy, drafts: &[Draft], draft: usize, parent: Option<usize>) -> Result<()> {
     for &child in &drafts[draft].children {
         let Draft { name, id, line, has_own_line, .. } = drafts[child];
-        let category = Category { id: id.into(), name: name.into(), selectable: has_own_line, parent, ..Category::default() };
+        let category =
+            Category { id: id.into(), name: name.into(), selectable: has_own_line, parent, ..Category::default() };
         let index = taxonomy.push(category).map_err(|error| error.at(format!("line {line}")))?;
         push_children(taxonomy, drafts, child, Some(index))?;
     }

@@ -12,9 +12,9 @@ use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::{Element, TensorData};
 use fearless_simd::{Level, dispatch};
 
+pub(crate) use rows::RUN;
 #[cfg(feature = "webgpu")]
 pub(super) use rows::SIGN_BITS;
-pub(crate) use rows::RUN;
 pub(super) use rows::{rotate, unrotate};
 
 use super::Attention;

@@ -1,0 +1,115 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+
+use crate::Quality;
+
+/// Puts a listing's title and photo in the right place of a shop's category tree.
+#[derive(Parser)]
+#[command(name = "aislewise", version)]
+pub enum Command {
+    /// Suggest categories for one listing
+    Suggest(Suggest),
+    /// Add a suggested category to each row of a catalogue
+    Classify(Classify),
+    /// Build a model from a taxonomy's names: a static folder, ready to serve
+    Build(Build),
+    /// Score a model against a catalogue's own categories
+    Eval(Eval),
+    /// Print a taxonomy as JSON
+    Taxonomy {
+        /// JSON, or text with one "A > B > C" path a line [default: the built-in taxonomy]
+        file: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct Suggest {
+    /// The listing's title
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// The listing's photo
+    #[arg(long, value_name = "FILE")]
+    pub photo: Option<PathBuf>,
+    /// How many paths to print
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub top: usize,
+    /// Print JSON, as in the browser
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub mask: Mask,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Classify {
+    /// A CSV file with a title column, a photo column or both
+    pub catalogue: PathBuf,
+    /// Where to write the same rows with suggestions added
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub mask: Mask,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// JSON, or text with one "A > B > C" path a line [default: the built-in taxonomy]
+    pub taxonomy: Option<PathBuf>,
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub making: Making,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// A CSV file with a category column, and a title column, a photo column or both
+    pub catalogue: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub mask: Mask,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Mask {
+    /// Stay inside this category, given as an id or a path
+    #[arg(long, value_name = "CATEGORY")]
+    pub within: Option<String>,
+    /// Only paths that end at a category with no children
+    #[arg(long)]
+    pub leaves_only: bool,
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// The category tree [default: the built-in taxonomy]
+    #[arg(long, value_name = "FILE")]
+    pub taxonomy: Option<PathBuf>,
+    /// A folder that `aislewise build` wrote; it records its own taxonomy and quality
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["taxonomy", "quality"])]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub making: Making,
+}
+
+#[derive(Args)]
+pub struct Making {
+    /// [default: best for `classify` and for names that are not English, otherwise compact]
+    #[arg(long)]
+    pub quality: Option<Quality>,
+    /// Read the upstream weights from this folder instead of downloading them
+    #[arg(long, value_name = "DIR", env = "AISLEWISE_WEIGHTS")]
+    pub weights: Option<PathBuf>,
+}

@@ -1,0 +1,35 @@
+//! Progress on standard error: a bar in a terminal, and one line for each task in a log.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{Progress, Task};
+
+pub fn progress() -> Progress {
+    let current = Mutex::new(None);
+    Arc::new(move |task, done, total| {
+        let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar: &ProgressBar = current.get_or_insert_with(|| start(task, done, total));
+        bar.set_position(done);
+        if done == total {
+            bar.finish_and_clear();
+            *current = None;
+        }
+    })
+}
+
+fn start(task: Task<'_>, done: u64, total: u64) -> ProgressBar {
+    let (message, amount) = match task {
+        Task::Download(file) => (format!("Downloading {file}"), "{decimal_bytes} of {decimal_total_bytes}"),
+        Task::Quantize => ("Quantizing an encoder".into(), "layer {pos} of {len}"),
+        Task::ReadNames => ("Reading category names".into(), "{human_pos} of {human_len}"),
+        Task::Classify => ("Classifying".into(), "{human_pos} of {human_len} rows"),
+    };
+    let style = ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {amount}, {{eta}} left"));
+    let bar = ProgressBar::new(total).with_style(style.expect("the template is well-formed")).with_position(done);
+    if bar.is_hidden() && done < total {
+        eprintln!("{message}");
+    }
+    bar.with_message(message)
+}

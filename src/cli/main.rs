@@ -1,0 +1,5 @@
+//! The `aislewise` program.
+
+fn main() -> std::process::ExitCode {
+    aislewise::cli::run()
+}
