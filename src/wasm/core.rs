@@ -21,6 +21,12 @@ impl Taxonomy {
         taxonomy::Taxonomy::parse(bytes, file_name).map(Self)
     }
 
+    /// The largest file that is read.
+    #[wasm_bindgen(js_name = maxBytes)]
+    pub fn max_bytes() -> usize {
+        taxonomy::Taxonomy::MAX_BYTES
+    }
+
     /// From a model.
     pub fn load(weights: Weights) -> Result<Taxonomy, Error> {
         taxonomy::Taxonomy::load(weights.0).map(Self)

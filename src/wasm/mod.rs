@@ -17,7 +17,8 @@ use crate::Error;
 use crate::model::{self, Manifest, ModelFile};
 
 #[cfg(not(feature = "webgpu"))]
-fn device() -> crate::Result<burn::tensor::Device> {
+/// Where encoders run.
+pub fn device() -> crate::Result<burn::tensor::Device> {
     Ok(burn::tensor::Device::flex())
 }
 

@@ -1,0 +1,95 @@
+/** A category in a taxonomy's JSON form. Only `name` is required; a missing `id` is the path. */
+export interface CategoryJson {
+  id?: string | number;
+  name: string;
+  synonyms?: readonly string[];
+  /** Titles that belong in this category. */
+  examples?: readonly string[];
+  /** Lets a path end here although the category has children. */
+  selectable?: boolean;
+  children?: readonly CategoryJson[];
+}
+
+export interface TaxonomyJson {
+  name?: string;
+  version?: string;
+  categories: readonly CategoryJson[];
+}
+
+export type Quality = "compact" | "best";
+export type Device = "cpu" | "webgpu";
+
+export interface Progress {
+  /** `"download"` counts bytes; `"names"` counts the categories whose names have been read. */
+  task: "download" | "names";
+  /** What the work is for. */
+  input: "title" | "photo";
+  done: number;
+  total: number;
+}
+
+export interface LoadOptions {
+  /** A URL, a `File` or parsed JSON. With neither this nor `model`, the built-in taxonomy is used. */
+  taxonomy?: string | URL | Blob | TaxonomyJson;
+  /** The URL of a folder that `aislewise build` wrote. */
+  model?: string | URL;
+  /** By default `"compact"`, or `"best"` for a taxonomy that is not in English. A built model records its own. */
+  quality?: Quality;
+  /** `"auto"` takes WebGPU where there is a hardware adapter; `"webgpu"` takes a software one too. */
+  device?: Device | "auto";
+  /** Also hears about what is fetched later, such as the photo encoder. */
+  onProgress?: (progress: Progress) => void;
+  /** Aborts loading. Once `load` has resolved it has no effect. */
+  signal?: AbortSignal;
+}
+
+/** A file, its bytes, or anything that `createImageBitmap` takes. */
+export type Photo = ImageBitmapSource | BufferSource;
+
+export interface Listing {
+  title?: string | null;
+  photo?: Photo | null;
+}
+
+export interface SuggestOptions {
+  /** How many paths to return. The default is 3. */
+  top?: number;
+  /** The id or path of the category to stay inside. */
+  within?: string;
+  /** Only paths that end at a category with no children. */
+  leavesOnly?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Step {
+  id: string;
+  name: string;
+  /** That the listing belongs in this category or below it. */
+  probability: number;
+}
+
+export interface Suggestion {
+  /** Of the path's last category. */
+  id: string;
+  probability: number;
+  /** From the top level down. */
+  path: Step[];
+}
+
+export interface Answer {
+  /** Best first. */
+  suggestions: Suggestion[];
+  /** The deepest path that is right about 90% of the time. It may stop at a parent. */
+  confident: Suggestion | null;
+  used: ("title" | "photo")[];
+  warnings: string[];
+}
+
+export interface Classifier {
+  /** Where photos, and titles at `best`, are encoded. It is `"cpu"` until WebGPU has been needed and has passed its check. */
+  readonly device: Device;
+  readonly quality: Quality;
+  suggest(listing: Listing, options?: SuggestOptions): Promise<Answer>;
+  /** Frees the workers and their memory. Calls in flight, and later ones, reject with an `AbortError`. */
+  dispose(): void;
+}

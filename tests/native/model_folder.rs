@@ -1,0 +1,81 @@
+use std::fs;
+
+use aislewise::model::{Manifest, Part};
+use aislewise::{Cache, Model, Quality};
+
+use crate::support::{SHOP, Scratch, parse};
+
+fn build(scratch: &Scratch, taxonomy: &str) -> Manifest {
+    scratch.run(&format!("build {taxonomy} -o model"));
+    Manifest::parse(scratch.read("model/manifest.json").as_bytes()).unwrap()
+}
+
+#[test]
+fn a_built_model_answers_as_its_taxonomy_does_without_the_cache() {
+    let scratch = Scratch::new();
+    let manifest = build(&scratch, "shop.txt");
+    assert!(!manifest.parts.contains_key(&Part::LargeText) && manifest.files().all(|file| file.bytes < 20_000_000));
+    let listing = "suggest --title Red_cup --photo mug.png --json";
+    let built = scratch
+        .command(&format!("{listing} --model model"))
+        .env("AISLEWISE_CACHE", scratch.path("none"))
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8(built.stdout).unwrap(), scratch.run(&format!("{listing} --taxonomy shop.txt")).0);
+    assert!(!scratch.path("none").exists());
+}
+
+#[test]
+fn building_again_shares_the_encoders_and_removes_only_its_own_stale_files() {
+    let scratch = Scratch::new();
+    let first = build(&scratch, "shop.txt");
+    scratch.write("model/notes.txt", "mine");
+    scratch.write("other.txt", "Mugs\nKettles\n");
+    let second = build(&scratch, "other.txt");
+    assert_eq!(first.parts[&Part::Photo], second.parts[&Part::Photo]);
+    assert_eq!(fs::read_dir(scratch.path("model")).unwrap().count(), second.files().count() + 2);
+
+    scratch.write("model/manifest.json", r#"{"name": "My app"}"#);
+    scratch.fails("build shop.txt -o model", &["choose another folder"]);
+    assert!(scratch.read("model/manifest.json").contains("My app"));
+}
+
+#[test]
+fn a_damaged_or_newer_folder_gets_an_error_that_says_what_to_do() {
+    let scratch = Scratch::new();
+    let manifest = build(&scratch, "shop.txt");
+    let (suggest, json) = ("suggest --title Mug --model model", scratch.read("model/manifest.json"));
+    let [names, taxonomy] = [Part::SmallTextNames, Part::Taxonomy].map(|part| &manifest.parts[&part][0].name);
+    let manifests = [
+        (r#"{"format": 2, "anything": []}"#.to_owned(), "upgrade aislewise"),
+        (json[..100].to_owned(), "not an aislewise manifest"),
+        (json.replace(names, "../shop.txt"), "not a content hash"),
+        (json.replace("compact", "best"), "no files for LargeText"),
+        (
+            json.replace("small_text_names", "swap")
+                .replace("large_text_names", "small_text_names")
+                .replace("swap", "large_text_names"),
+            "build the model again",
+        ),
+    ];
+    for (damaged, expected) in manifests {
+        scratch.write("model/manifest.json", damaged);
+        scratch.fails(suggest, &[expected]);
+    }
+    scratch.write("model/manifest.json", json);
+    let mut bytes = fs::read(scratch.path("model").join(names)).unwrap();
+    bytes[50] ^= 1;
+    scratch.write(&format!("model/{names}"), bytes);
+    scratch.fails(suggest, &[names, "checksum", "build the model again"]);
+    fs::remove_file(scratch.path("model").join(taxonomy)).unwrap();
+    scratch.fails(suggest, &[taxonomy, "build the model again"]);
+    scratch.fails("suggest --title Mug --model nowhere", &["nowhere/manifest.json", "aislewise build"]);
+}
+
+#[test]
+fn names_that_are_not_english_get_the_best_quality() {
+    let quality = |tree| Model::from_names(parse(tree), None, Cache::new().unwrap()).unwrap().quality();
+    assert_eq!(quality(SHOP), Quality::Compact);
+    assert_eq!(quality("Ropa > Vestidos\nRopa > Zapatos\nHogar > Muebles\nCocina > Tazas\nJuguetes"), Quality::Best);
+    assert_eq!(quality("Kleidung > Schuhe\nKüche > Tassen\nKüche > Wasserkocher\nSpielzeug"), Quality::Best);
+}

@@ -1,0 +1,41 @@
+use aislewise::taxonomy::Labels;
+use aislewise::{Answer, Scores, Step, Suggestion};
+
+use crate::support::{SHOP, parse};
+
+#[test]
+fn scores_equal_those_worked_out_on_paper() {
+    let taxonomy = parse(SHOP);
+    let find = |label| Labels::new(&taxonomy).find(label).unwrap();
+    let suggestion = |label, probability| {
+        let step = |category| Step { category, id: String::new(), name: String::new(), probability };
+        Suggestion { id: String::new(), probability, path: taxonomy.path(find(label)).into_iter().map(step).collect() }
+    };
+    let answer = |first, probability, second, confident: Option<&'static str>| Answer {
+        suggestions: vec![suggestion(first, probability), suggestion(second, 0.01)],
+        confident: confident.map(|label| suggestion(label, 0.99)),
+        used: vec![],
+        warnings: vec![],
+    };
+    let rows = [
+        ("Men > Shoes", Some(answer("Men > Shoes", 0.75, "Gift cards", Some("Men")))),
+        // The other Shoes shares a name and no category.
+        ("Men > Shoes", Some(answer("Women > Shoes", 0.75, "Men > Shoes", Some("Women")))),
+        ("Home > Kitchen > Mugs", Some(answer("Home > Kitchen", 0.25, "Gift cards", None))),
+        ("Gift cards", None),
+    ];
+    let expected = Scores {
+        rows: 4,
+        exact_match: 0.25,
+        top3: 0.5,
+        hierarchical_precision: 4.0 / 6.0,
+        hierarchical_recall: 4.0 / 8.0,
+        hierarchical_f1: 8.0 / 14.0,
+        consistency: 1.0,
+        level_accuracy: vec![0.5, 2.0 / 3.0, 0.0],
+        calibration_error: (0.5 + 0.25) / 3.0,
+        confident_share: 0.5,
+        confident_accuracy: Some(0.5),
+    };
+    assert_eq!(Scores::new(&taxonomy, rows.iter().map(|(label, answer)| (find(label), answer.as_ref()))), expected);
+}
