@@ -16,7 +16,7 @@ LATIN = [
     "x",
 ]
 OTHER_SCRIPTS = ["Teddy bear 🧸 ❤️ new", "新品 炊飯器 5合 rice cooker", "Чайник электрический"]
-PHOTO = "tests/photos/mug.png"
+PHOTO = "tests/photos/mug-squashed.png"
 
 
 def rounded(encoder: str, item: str) -> list[float]:

@@ -2,7 +2,7 @@ import type { Step, Suggestion } from "aislewise";
 import { element, percent } from "./dom.js";
 
 /** Branches with less probability are summed up in one row. */
-const SMALLEST_SHOWN = 0.015;
+const SMALLEST_SHOWN = 0.01;
 
 interface Branch {
   step: Step;

@@ -7,10 +7,7 @@ import { once } from "../promises.js";
 export type Wasm = typeof Bindings;
 
 export const cpuModule = once(async () => {
-  if (!(await simd())) {
-    const cause = "WebAssembly SIMD is not available: update the browser, or add 'wasm-unsafe-eval' to script-src";
-    throw new AislewiseError("unsupported", cause);
-  }
+  if (!(await simd())) throw new AislewiseError("unsupported", "the browser has no WebAssembly SIMD; update it");
   return instantiate((await relaxedSimd()) ? "relaxed" : "plain", "download");
 });
 
@@ -33,6 +30,10 @@ async function instantiate(name: string, code: "download" | "device"): Promise<W
     await wasm.default();
     return wasm;
   } catch (thrown) {
+    if (thrown instanceof WebAssembly.CompileError) {
+      const advice = "a content security policy needs 'wasm-unsafe-eval' in script-src";
+      throw new AislewiseError("unsupported", `cannot compile WebAssembly; ${advice} (${thrown.message})`);
+    }
     throw new AislewiseError(code, `cannot load ${url}: ${describe(thrown)}`);
   }
 }

@@ -1,6 +1,8 @@
 //! A photo as the photo encoder sees it.
 
-use image::imageops::{FilterType, resize};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::{RgbImage, RgbaImage};
 
 use crate::{ErrorCode, Result};
@@ -10,7 +12,7 @@ const PATCH_SIDE: usize = 16;
 
 /// A photo on white, squashed to 224 by 224.
 #[derive(Clone, Debug)]
-pub struct Pixels(RgbImage);
+pub struct Pixels(Vec<u8>);
 
 impl Pixels {
     pub(crate) const PATCHES: usize = (SIDE / PATCH_SIDE).pow(2);
@@ -20,7 +22,7 @@ impl Pixels {
     pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
         let image = RgbaImage::from_raw(width, height, rgba).filter(|_| width > 0 && height > 0);
         let image = image.ok_or_else(|| ErrorCode::BadPhoto.because("the photo has no pixels"))?;
-        Ok(Self::squash(on_white(&image)))
+        Self::squash(&on_white(&image))
     }
 
     /// Decodes a JPEG, PNG, WebP, GIF, BMP or TIFF file, going by its content, and turns it as its EXIF data says.
@@ -29,6 +31,9 @@ impl Pixels {
         use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
 
         let decode = || -> ImageResult<DynamicImage> {
+            if is_cut_off_jpeg(file) {
+                return Err(std::io::Error::other("the file is cut off").into());
+            }
             let mut decoder = ImageReader::new(std::io::Cursor::new(file)).with_guessed_format()?.into_decoder()?;
             Limits::default().reserve(decoder.total_bytes())?;
             let orientation = decoder.orientation()?;
@@ -41,18 +46,26 @@ impl Pixels {
             let advice = "use a whole JPEG, PNG, WebP, GIF, BMP or TIFF file";
             ErrorCode::BadPhoto.because(format!("the photo cannot be decoded ({}); {advice}", cause.trim()))
         })?;
-        Ok(Self::squash(if image.has_alpha() { on_white(&image.into_rgba8()) } else { image.into_rgb8() }))
+        Self::squash(&if image.has_alpha() { on_white(&image.into_rgba8()) } else { image.into_rgb8() })
     }
 
     /// Bilinear and antialiased, as when the encoder was trained.
-    fn squash(image: RgbImage) -> Self {
-        Self(resize(&image, SIDE as u32, SIDE as u32, FilterType::Triangle))
+    fn squash(image: &RgbImage) -> Result<Self> {
+        let mut squashed = vec![0; SIDE * SIDE * 3];
+        let mut resize = || -> std::result::Result<(), Box<dyn std::error::Error>> {
+            let source = TypedImageRef::<U8x3>::from_buffer(image.width(), image.height(), image)?;
+            let mut target = TypedImage::from_buffer(SIDE as u32, SIDE as u32, &mut squashed)?;
+            let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
+            Ok(Resizer::new().resize_typed(&source, &mut target, &options)?)
+        };
+        resize().map_err(|cause| ErrorCode::BadPhoto.because(cause))?;
+        Ok(Self(squashed))
     }
 
     /// `[patch][y][x][channel]`, scaled to -1..=1.
     pub(crate) fn patches(&self) -> Vec<f32> {
         let mut values = Vec::with_capacity(Self::PATCHES * Self::PATCH_VALUES);
-        for strip in self.0.as_raw().chunks(PATCH_SIDE * SIDE * 3) {
+        for strip in self.0.chunks(PATCH_SIDE * SIDE * 3) {
             for left in (0..SIDE).step_by(PATCH_SIDE) {
                 for line in strip.chunks(SIDE * 3) {
                     values.extend(line[left * 3..][..PATCH_SIDE * 3].iter().map(|&byte| f32::from(byte) / 127.5 - 1.0));
@@ -70,4 +83,19 @@ fn on_white(image: &RgbaImage) -> RgbImage {
         opaque.0 = [red, green, blue].map(|value| (255 - ((255 - value) * alpha + 127) / 255) as u8);
     }
     opaque
+}
+
+/// The JPEG decoder would fill what is missing with grey, and say nothing.
+#[cfg(feature = "native")]
+fn is_cut_off_jpeg(file: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let Some(mut rest) = file.strip_prefix(&[0xff, 0xd8]) else { return false };
+    // Segments are skipped whole, because a thumbnail in one has an end marker of its own.
+    while let [0xff, marker, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        let length = if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }

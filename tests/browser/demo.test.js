@@ -9,12 +9,12 @@ const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.fro
 
 test("paths follow the title as it is typed, and fit a phone", async (t) => {
   const { page } = await visit(t, { path: "", viewport: { width: 340, height: 700 } });
-  await page.getByLabel("Title").pressSequentially("Electric kettle");
+  await page.getByRole("textbox").pressSequentially("Electric kettle");
   await best(page, /Kitchen & Appliances\d+%Small Kitchen Appliances\d+%Kettles\d+%/);
   assert.match(await page.locator("#timing").innerText(), /^title · CPU · \d+ ms$/);
   assert.equal(await page.locator("#tree .best").count(), 3);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
-  await page.getByLabel("Title").clear();
+  await page.getByRole("textbox").clear();
   assert.equal(await page.locator("li").count(), 0);
 });
 
@@ -41,7 +41,7 @@ test("a photo can be picked, dropped or pasted, and removed", async (t) => {
 test("an own taxonomy's names stay text, and a bad one gets an error", async (t) => {
   const { page } = await visit(t, { path: "" });
   const name = "<img src=x onerror=alert(1)>";
-  await page.getByLabel("Title").fill("img onerror alert");
+  await page.getByRole("textbox").fill("img onerror alert");
   const tree = JSON.stringify({ categories: [{ name }, { name: "Sofas" }] });
   await page.locator("#taxonomy").setInputFiles(file("mine.json", tree));
   await best(page, name);

@@ -1,4 +1,4 @@
-/* global load, failure, controller */
+/* global WorkerGlobalScope, WorkerNavigator, load, failure, controller */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { filesOf, until, useBrowser } from "./support.js";

@@ -60,7 +60,7 @@ fn names_are_read_once_for_a_taxonomy() {
 #[test]
 fn classify_keeps_the_rows_and_replaces_its_own_columns() {
     let scratch = Scratch::new();
-    scratch.write("tree.txt", "Mugs\n=Kettles\nSofas\n");
+    scratch.write("tree.txt", "Mugs\n=Kitchen > Kettles\nSofas\n");
     scratch
         .write("rows.csv", "\u{feff}sku;Title;photo\r\n0017;;mug.png\r\n90.750;\"Steel\nkettle\";gone.jpg\r\n3;;\r\n");
     let (_, log) = scratch.run("classify rows.csv -o rows.csv --taxonomy tree.txt");
@@ -69,7 +69,7 @@ fn classify_keeps_the_rows_and_replaces_its_own_columns() {
     let starts = [
         "\u{feff}sku;Title;photo;suggested_category;suggested_id;confidence;",
         "0017;;mug.png;Mugs;Mugs;",
-        "90.750;\"Steel\nkettle\";gone.jpg;'=Kettles;'=Kettles;",
+        "90.750;\"Steel\nkettle\";gone.jpg;'=Kitchen > Kettles;'=Kitchen > Kettles;",
         "3;;;;;;;\"there is no title and no photo",
     ];
     let rows: Vec<_> = first.split_terminator("\r\n").collect();

@@ -52,8 +52,11 @@ fn text_vectors_equal_pytorchs() {
 fn the_photo_vector_equals_pytorchs() {
     let (cache, device, expected) = (Cache::new().unwrap(), Device::flex(), reference::<Vector>("photo"));
     let plain = PhotoEncoder::<Plain>::load(cache.unquantized(Encoder::Photo).unwrap(), &device).unwrap();
-    let cosine = dot(&read_sync(plain.encode(&pixels("mug.png"))).unwrap(), &expected);
-    assert!(cosine >= 0.9999, "{cosine}");
+    // The reference is of the photo as Pillow squashed it. Our own squashing rounds some pixels the other way.
+    for (name, least) in [("mug-squashed.png", 0.9999), ("mug.png", 0.999)] {
+        let cosine = dot(&read_sync(plain.encode(&pixels(name))).unwrap(), &expected);
+        assert!(cosine >= least, "{name}: {cosine}");
+    }
 
     let shipped = PhotoEncoder::<Tuned>::load(cache.quantized(Encoder::Photo).unwrap(), &device).unwrap();
     for name in ["mug.png", "mug-transparent.png", "mug-sideways.jpg"] {
