@@ -23,7 +23,7 @@ impl Tokenizer {
         let encodings = self.pipeline.encode(text.as_str(), &EncodeOptions::default()).wait();
         let encodings =
             encodings.map_err(|cause| ErrorCode::BadModel.because(format!("cannot split a text: {cause}")))?;
-        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|&token| token.into()).collect())
+        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).copied().collect())
     }
 }
 

@@ -161,6 +161,6 @@ pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 /// The tanh form of GELU, written as `x · sigmoid(..)`.
 #[inline(always)]
 pub fn gelu<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    const SLOPE: f32 = -1.595_769_1 * std::f32::consts::LOG2_E;
+    const SLOPE: f32 = -1.595_769 * std::f32::consts::LOG2_E;
     x / (exp2(x * (x * x).mul_add(0.044_715 * SLOPE, SLOPE)) + 1.0)
 }

@@ -67,14 +67,12 @@ mod tests {
     fn every_tile_of_this_cpu_gives_the_exact_sums() {
         let depth = 3072;
         let mixed = |index: usize| index.wrapping_mul(2_654_435_761) >> 7;
-        let patterns: [(&dyn Fn(usize) -> Activation, &dyn Fn(usize) -> u8); 3] = [
-            (&|index| ((mixed(index) % 255) as i32 - 127) as Activation, &|index| (mixed(index + 1) % 128) as u8),
-            // The extremes, where a 16-bit intermediate would saturate.
-            (&|_| 127, &|_| 127),
-            (&|_| -127, &|_| 127),
-        ];
+        // Mixed values, then the extremes, where a 16-bit intermediate would saturate.
+        let patterns = [(-127, 255, 0, 128), (127, 1, 127, 1), (-127, 1, 127, 1)];
         for tile in Tile::available() {
-            for (activation, weight) in patterns {
+            for (lowest, spread, lowest_weight, weight_spread) in patterns {
+                let activation = |index| (lowest + (mixed(index) % spread) as i32) as Activation;
+                let weight = |index| (lowest_weight + mixed(index + 1) % weight_spread) as u8;
                 let activations: Vec<_> = (0..tile.rows * depth).map(activation).collect();
                 let weights: Vec<_> = (0..tile.panels * PANEL * depth).map(weight).collect();
                 let (mut sums, mut expected) = (Sums::default(), Sums::default());
