@@ -2,59 +2,33 @@
 
 use std::path::PathBuf;
 
-use burn::tensor::{Device, read_sync};
 use rayon::prelude::*;
 
-use crate::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
+use crate::head::learned::Learned;
 use crate::head::names::Names;
-use crate::head::{Choice, Evidence, Head};
-use crate::store::files;
-use crate::{Answer, ErrorCode, Model, Options, Result, text};
-
-const MAX_PHOTO_BYTES: usize = 256 << 20;
-
-/// What a seller has entered so far.
-#[derive(Clone, Debug, Default)]
-pub struct Listing {
-    /// A blank one counts as none.
-    pub title: Option<String>,
-    /// One that cannot be read costs a warning, as long as there is a title.
-    pub photo: Option<Photo>,
-}
-
-/// An image file.
-#[derive(Clone, Debug)]
-pub enum Photo {
-    /// Where it is.
-    File(PathBuf),
-    /// Its content.
-    Bytes(Vec<u8>),
-}
-
-impl Photo {
-    fn pixels(&self) -> Result<Pixels> {
-        match self {
-            Self::Bytes(bytes) => Pixels::decode(bytes),
-            Self::File(path) => {
-                let bytes = files::read(path, MAX_PHOTO_BYTES).map_err(|error| ErrorCode::BadPhoto.because(error))?;
-                Pixels::decode(&bytes).map_err(|error| error.at(path.display()))
-            }
-        }
-    }
-}
+use crate::head::{Evidence, Head};
+use crate::model::Part;
+use crate::reader::Reader;
+use crate::{Answer, Cache, ErrorCode, Listing, Model, Options, Result};
 
 /// Suggests categories on all cores. Each encoder is loaded when a listing first needs it.
 pub struct Classifier {
     model: Model,
     head: Head,
-    text_encoders: Vec<(Encoder, TextEncoder)>,
-    photo_encoder: Option<PhotoEncoder>,
+    reader: Reader,
+    cache_folder: Option<PathBuf>,
 }
 
 impl Classifier {
     /// Loads nothing yet.
     pub fn new(model: Model) -> Self {
-        Self { head: Head::new(model.taxonomy().clone()), model, text_encoders: Vec::new(), photo_encoder: None }
+        Self { head: Head::new(model.taxonomy().clone()), model, reader: Reader::default(), cache_folder: None }
+    }
+
+    /// Keeps listings' vectors in `cache`, so that the same titles and photos are never encoded twice.
+    #[must_use]
+    pub fn remembering(self, cache: &Cache) -> Self {
+        Self { cache_folder: Some(cache.folder.clone()), ..self }
     }
 
     /// The best paths for one listing.
@@ -65,39 +39,46 @@ impl Classifier {
     /// The best paths for each listing. The outer error is the model's or the options'; an inner one is a listing's.
     ///
     /// `on_progress` hears how many listings are done.
-    pub fn suggest_all(
+    pub fn suggest_all(&mut self, listings: &[Listing], options: &Options, on_progress: impl FnMut(usize)) -> Result<Vec<Result<Answer>>> {
+        let choice = self.head.choice(options)?;
+        self.read_all(listings, on_progress, |head, evidence| head.suggest(&evidence, &choice))
+    }
+
+    /// Encodes the listings, and gives what `finish` makes of each.
+    pub(crate) fn read_all<T: Send>(
         &mut self,
         listings: &[Listing],
-        options: &Options,
         mut on_progress: impl FnMut(usize),
-    ) -> Result<Vec<Result<Answer>>> {
-        let choice = self.head.choice(options)?;
+        finish: impl Fn(&Head, Evidence) -> T + Sync,
+    ) -> Result<Vec<T>> {
         self.load_for(listings)?;
         // Titles encode faster in numbers; photos take long enough for small batches to keep the progress moving.
         let per_thread = if listings.iter().any(|listing| listing.photo.is_some()) { 16 } else { 128 };
-        let mut answers = Vec::with_capacity(listings.len());
+        let read = |batch| Ok(Vec::from_iter(self.reader.read(batch)?.into_iter().map(|evidence| finish(&self.head, evidence))));
+        let mut results = Vec::with_capacity(listings.len());
         for round in listings.chunks(per_thread * rayon::current_num_threads()) {
-            let batches = round.par_chunks(per_thread).map(|batch| self.suggest_batch(batch, &choice));
-            answers.extend(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-            on_progress(answers.len());
+            results.extend(round.par_chunks(per_thread).map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            on_progress(results.len());
         }
-        Ok(answers)
+        Ok(results)
+    }
+
+    pub(crate) fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// Frees the encoders.
+    pub fn into_model(self) -> Model {
+        self.model
     }
 
     fn load_for(&mut self, listings: &[Listing]) -> Result<()> {
-        let device = Device::flex();
-        if self.text_encoders.is_empty() && listings.iter().any(|listing| title_of(listing).is_some()) {
-            let load = |&encoder: &Encoder| {
-                Ok((encoder, TextEncoder::load(encoder, self.model.load(encoder.weights())?, &device)?))
-            };
-            self.text_encoders = self.model.quality().title_encoders().iter().map(load).collect::<Result<_>>()?;
+        if self.head.learned().is_none() && self.model.is_trained() {
+            self.head.set_learned(Learned::load(self.model.load(Part::Head)?, self.head.taxonomy())?);
         }
-        let mut photos = listings.iter().filter_map(|listing| listing.photo.as_ref());
-        if self.photo_encoder.is_none() && photos.any(|photo| photo.pixels().is_ok()) {
-            self.photo_encoder = Some(PhotoEncoder::load(self.model.load(Encoder::Photo.weights())?, &device)?);
-        }
-        let text_encoders = self.text_encoders.iter().map(|(encoder, _)| *encoder);
-        for encoder in text_encoders.chain(self.photo_encoder.as_ref().map(|_| Encoder::Photo)) {
+        self.check_features(listings)?;
+        self.reader.load_for(listings, &self.model, self.cache_folder.as_deref())?;
+        for encoder in self.reader.loaded() {
             if self.head.names(encoder).is_none() {
                 let names = Names::load(self.model.load(encoder.names())?, encoder, self.head.taxonomy())?;
                 self.head.set_names(encoder, names);
@@ -106,34 +87,18 @@ impl Classifier {
         Ok(())
     }
 
-    fn suggest_batch(&self, listings: &[Listing], choice: &Choice) -> Result<Vec<Result<Answer>>> {
-        let mut evidence: Vec<_> =
-            listings.iter().map(|listing| Evidence { title: title_of(listing), ..Evidence::default() }).collect();
-        let titles: Vec<_> = evidence.iter().filter_map(|evidence| evidence.title.clone()).collect();
-        for (encoder, text_encoder) in &self.text_encoders {
-            let titled = evidence.iter_mut().filter(|evidence| evidence.title.is_some());
-            for (evidence, vector) in titled.zip(read_sync(text_encoder.encode(&titles))?) {
-                evidence.vectors.push((*encoder, vector));
-            }
-        }
-        let answer = |(listing, mut evidence): (&Listing, Evidence)| {
-            match listing.photo.as_ref().map(|photo| self.photo_vector(photo)) {
-                Some(Ok(vector)) => evidence.vectors.push((Encoder::Photo, vector)),
-                Some(Err(error)) => evidence.photo_error = Some(error),
-                None => (),
-            }
-            self.head.suggest(&evidence, choice)
+    fn check_features(&self, listings: &[Listing]) -> Result<()> {
+        let width = |listing: &Listing| listing.features.as_ref().map(Vec::len);
+        let expected = match self.head.learned() {
+            Some(learned) => learned.features_width(),
+            None => listings.iter().find_map(width).filter(|_| self.model.reads_own_features()),
         };
-        Ok(listings.par_iter().zip(evidence).map(answer).collect())
+        if listings.iter().all(|listing| width(listing) == expected) {
+            return Ok(());
+        }
+        Err(ErrorCode::BadOption.because(match expected {
+            Some(width) => format!("this model reads features of {width} values a row, and not titles or photos"),
+            None => "this model was not trained on features; give it titles and photos".into(),
+        }))
     }
-
-    fn photo_vector(&self, photo: &Photo) -> Result<Vector> {
-        let pixels = photo.pixels()?;
-        let changed = || ErrorCode::BadPhoto.because("the photo changed while it was being read");
-        read_sync(self.photo_encoder.as_ref().ok_or_else(changed)?.encode(&pixels))
-    }
-}
-
-fn title_of(listing: &Listing) -> Option<String> {
-    text::title(listing.title.as_deref()?)
 }

@@ -4,14 +4,15 @@
 //! use aislewise::{Cache, Classifier, Listing, Model, Options, Taxonomy};
 //!
 //! let model = Model::from_names(Taxonomy::built_in(), None, Cache::new()?)?;
-//! let listing = Listing { title: Some("Oak coffee table".into()), photo: None };
+//! let listing = Listing { title: Some("Oak coffee table".into()), ..Listing::default() };
 //! let answer = Classifier::new(model).suggest(&listing, &Options::default())?;
 //! println!("{}", answer.suggestions[0].path_text());
 //! # Ok::<(), aislewise::Error>(())
 //! ```
 //!
 //! Data flows one way: a [`taxonomy`] and a listing, the [`encoders`], the [`head`], an [`Answer`]. None of those
-//! does any I/O. The `native` feature adds files, downloads and threads; `wasm` adds the binding for the browser.
+//! does any I/O. The `native` feature adds files, downloads and threads, `train` adds training, and `wasm`
+//! adds the binding for the browser.
 
 pub mod encoders;
 mod error;
@@ -29,23 +30,28 @@ mod classifier;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "native")]
-mod eval;
+pub mod eval;
 #[cfg(feature = "native")]
 mod progress;
 #[cfg(feature = "native")]
+mod reader;
+#[cfg(feature = "native")]
 mod store;
+#[cfg(feature = "train")]
+pub mod train;
 #[cfg(feature = "wasm")]
 pub mod wasm;
 
 pub use error::{Error, ErrorCode, Result};
-pub use head::{Answer, Input, Options, Step, Suggestion};
+pub use head::{Answer, HeadKind, Input, Options, Step, Suggestion};
 pub use model::Quality;
 pub use taxonomy::Taxonomy;
 #[cfg(feature = "native")]
 pub use {
     catalogue::Catalogue,
-    classifier::{Classifier, Listing, Photo},
-    eval::Scores,
+    classifier::Classifier,
+    eval::{Decoding, Scores},
+    reader::{Listing, Photo},
     progress::{Progress, Task},
-    store::{Cache, Model},
+    store::{Cache, Model, read_features},
 };

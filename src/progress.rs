@@ -9,6 +9,14 @@ pub enum Task<'a> {
     Quantize,
     /// Reading category names. Counts categories.
     ReadNames,
+    /// Encoding listings for training. Counts rows.
+    Encode,
+    /// Training low-rank adapters. Counts steps.
+    Adapt,
+    /// Trying one regularisation; there are up to four, and each may stop early. Counts rows, in each epoch again.
+    Tune,
+    /// The final fit. Counts rows, in each epoch again.
+    Train,
     /// Classifying listings. Counts rows.
     Classify,
 }

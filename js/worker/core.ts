@@ -43,10 +43,11 @@ export async function open(
     await readNames(wasm, core, folder, "small_text", encode, (done, total) => report("names", done, total));
     return { folder, quality: source.quality ?? (core.defaultQuality() as Quality) };
   }
-  const parts = await fetchParts(wasm, folder, ["small_text", "small_text_names", "taxonomy"], downloaded);
-  const [smallText, names, taxonomy] = parts;
+  const parts = await fetchParts(wasm, folder, ["small_text", "small_text_names", "taxonomy", "head"], downloaded);
+  const [smallText, names, taxonomy, head] = parts;
   core = new wasm.Core(wasm.Taxonomy.load(taxonomy), smallText);
   core.loadNames("small_text", names);
+  if (folder.parts.head) core.loadHead(head);
   return { folder, quality: source.quality ?? folder.quality };
 }
 

@@ -11,9 +11,10 @@ use crate::{Error, ErrorCode, Listing, Photo, Result};
 const MAX_BYTES: usize = 1 << 30;
 /// How far down the header may be, below a title and notes.
 const HEADER_SEARCH_ROWS: usize = 20;
+const COLUMNS: [&str; 3] = ["title", "photo", "category"];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// Rows with the columns `title`, `photo` and `category`, of which one of the first two is enough.
+/// Rows with the columns `title`, `photo` and `category`, any of which may be missing.
 pub struct Catalogue {
     path: PathBuf,
     dialect: Dialect,
@@ -41,9 +42,7 @@ impl Row {
     }
 
     fn known_columns(&self) -> usize {
-        let has = |name| usize::from(self.columns_named(name).next().is_some());
-        let inputs = has("title") + has("photo");
-        if inputs == 0 { 0 } else { inputs + has("category") }
+        COLUMNS.iter().filter(|name| self.columns_named(name).next().is_some()).count()
     }
 
     fn text(&self, column: Option<usize>) -> Option<&str> {
@@ -57,10 +56,7 @@ impl Catalogue {
         let bytes = files::read(path, MAX_BYTES)?;
         let bad = |cause: String| ErrorCode::BadCatalogue.because(cause).at(path.display());
         let text = crate::text::decode(&bytes).map_err(|cause| bad(format!("{cause}, in CSV form")))?;
-        let (separator, header) = find_header(&text).ok_or_else(|| {
-            bad("no header row has a \"title\" or a \"photo\" column; name the columns title, photo and category"
-                .into())
-        })?;
+        let (separator, header) = find_header(&text).ok_or_else(|| no_inputs(path))?;
 
         // The reader takes an unclosed quote to run to the end of the file, so a last line shows whether one did.
         let mut above_header: Vec<_> = rows(&format!("{text}\n\0"), separator).collect();
@@ -81,30 +77,60 @@ impl Catalogue {
     }
 
     /// Each row's title and photo. Photo paths are relative to the file.
-    pub fn listings(&self) -> Vec<Listing> {
+    pub fn listings(&self) -> Result<Vec<Listing>> {
         let (title, photo) = (self.column("title"), self.column("photo"));
+        title.or(photo).ok_or_else(|| no_inputs(&self.path))?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let listing = |row: &Row| Listing {
             title: row.text(title).map(Into::into),
             photo: row.text(photo).map(|photo| Photo::File(folder.join(photo))),
+            features: None,
         };
-        self.rows.iter().map(listing).collect()
+        Ok(self.rows.iter().map(listing).collect())
     }
 
     /// Each row's category in `taxonomy`, where it has one. Fails at the first that the taxonomy lacks.
     pub fn labels(&self, taxonomy: &Taxonomy) -> Result<Vec<Option<usize>>> {
-        let (column, labels) = (self.column("category"), Labels::new(taxonomy));
-        let find = |row: &Row| {
-            let label = row.text(column).filter(|label| !is_placeholder(label)).map(output::unguarded);
+        let labels = Labels::new(taxonomy);
+        let find = |(row, label): (&Row, Option<&str>)| {
             let found = label.map(|label| labels.find(label).map_err(|cause| row_error(&self.path, row, cause)));
             Ok(found.transpose()?.filter(|&category| !is_placeholder(&taxonomy.categories()[category].name)))
         };
-        self.rows.iter().map(find).collect()
+        self.label_texts().map(find).collect()
+    }
+
+    /// The tree that the rows' categories spell out as paths.
+    pub fn taxonomy(&self) -> Result<Taxonomy> {
+        let paths: Vec<_> = self.label_texts().filter_map(|(row, label)| Some((label?, row.line))).collect();
+        if paths.is_empty() {
+            return Err(ErrorCode::BadCatalogue.because("no row has a \"category\"").at(self.path.display()));
+        }
+        Taxonomy::from_paths(paths).map_err(|error| error.at(self.path.display()))
+    }
+
+    /// The file that it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The number of rows below the header.
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The line on which a row starts.
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].line
     }
 
     /// The file and the row, for messages.
     pub fn place(&self, row: usize) -> String {
         place(&self.path, &self.rows[row])
+    }
+
+    fn label_texts(&self) -> impl Iterator<Item = (&Row, Option<&str>)> {
+        let column = self.column("category");
+        self.rows.iter().map(move |row| (row, row.text(column).filter(|label| !is_placeholder(label)).map(output::unguarded)))
     }
 
     fn column(&self, name: &str) -> Option<usize> {
@@ -113,7 +139,7 @@ impl Catalogue {
 
     fn check_shape(&self) -> Result<()> {
         if let Some(name) =
-            ["title", "photo", "category"].iter().find(|name| self.header.columns_named(name).count() > 1)
+            COLUMNS.iter().find(|name| self.header.columns_named(name).count() > 1)
         {
             return Err(row_error(&self.path, &self.header, format!("two columns are named \"{name}\"; rename one")));
         }
@@ -149,6 +175,11 @@ fn find_header(text: &str) -> Option<(u8, usize)> {
     let rank = |row: &Row| (std::cmp::Reverse(row.known_columns()), row.line, std::cmp::Reverse(row.cells.len()));
     let best = candidates.filter(|(_, _, row)| row.known_columns() > 0).min_by_key(|(_, _, row)| rank(row));
     best.map(|(separator, index, _)| (separator, index))
+}
+
+fn no_inputs(path: &Path) -> Error {
+    let cause = "no header row has a \"title\" or a \"photo\" column; name the columns title, photo and category";
+    ErrorCode::BadCatalogue.because(cause).at(path.display())
 }
 
 fn place(path: &Path, row: &Row) -> String {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
-use crate::Quality;
+use crate::train::Ablation;
+use crate::{Decoding, HeadKind, Quality};
 
 /// Puts a listing's title and photo in the right place of a shop's category tree.
 #[derive(Parser)]
@@ -16,6 +17,8 @@ pub enum Command {
     Classify(Classify),
     /// Build a model from a taxonomy's names: a static folder, ready to serve
     Build(Build),
+    /// Teach a model with a catalogue's labelled rows
+    Train(Train),
     /// Score a model against a catalogue's own categories
     Eval(Eval),
     /// Print a taxonomy as JSON
@@ -70,16 +73,74 @@ pub struct Build {
 }
 
 #[derive(Args)]
+pub struct Train {
+    /// A CSV file with a category column, and a title column, a photo column or both
+    pub catalogue: PathBuf,
+    /// The category tree [default: the paths in the catalogue]
+    #[arg(long, value_name = "FILE")]
+    pub taxonomy: Option<PathBuf>,
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub making: Making,
+    /// The same rows and seed give the same model
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The kind of head
+    #[arg(long, value_enum, default_value_t, help_heading = "Research")]
+    pub head: HeadKind,
+    /// Each level's weight in a per-level head's loss, from the top down [default: 1 each]
+    #[arg(long, value_name = "W1,W2,..", value_delimiter = ',', help_heading = "Research")]
+    pub level_weights: Vec<f32>,
+    /// Divides a per-level head's logits
+    #[arg(long, value_name = "T", default_value_t = 1.0, help_heading = "Research")]
+    pub temperature: f32,
+    /// Keep only half of dhc
+    #[arg(long, help_heading = "Research")]
+    pub ablation: Option<Ablation>,
+    /// First tune an encoder with low-rank adapters
+    #[arg(long, help_heading = "Research")]
+    pub lora: Option<Lora>,
+    /// Train on these vectors, one for each row, instead of titles and photos
+    #[arg(long, value_name = "FILE.safetensors", conflicts_with_all = ["lora", "quality"], help_heading = "Research")]
+    pub features: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lora {
+    /// Small text
+    Text,
+    /// The photo encoder, which takes seconds for each photo
+    Photo,
+}
+
+#[derive(Args)]
 pub struct Eval {
     /// A CSV file with a category column, and a title column, a photo column or both
     pub catalogue: PathBuf,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Also write a page with charts, confusions and doubtful labels
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    /// A built or trained model; give several to compare them
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["taxonomy", "quality"])]
+    pub model: Vec<PathBuf>,
+    /// The category tree [default: the built-in taxonomy]
+    #[arg(long, value_name = "FILE")]
+    pub taxonomy: Option<PathBuf>,
+    #[command(flatten)]
+    pub making: Making,
     #[command(flatten)]
     pub mask: Mask,
-    #[command(flatten)]
-    pub source: Source,
+    /// How a path is picked
+    #[arg(long, value_enum, default_value_t, help_heading = "Research")]
+    pub decoding: Decoding,
+    /// A vector for each row, for a model that was trained on such vectors
+    #[arg(long, value_name = "FILE.safetensors", requires = "model", help_heading = "Research")]
+    pub features: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -97,7 +158,7 @@ pub struct Source {
     /// The category tree [default: the built-in taxonomy]
     #[arg(long, value_name = "FILE")]
     pub taxonomy: Option<PathBuf>,
-    /// A folder that `aislewise build` wrote; it records its own taxonomy and quality
+    /// A built or trained model, which records its own taxonomy and quality
     #[arg(long, value_name = "DIR", conflicts_with_all = ["taxonomy", "quality"])]
     pub model: Option<PathBuf>,
     #[command(flatten)]

@@ -24,6 +24,10 @@ fn start(task: Task<'_>, done: u64, total: u64) -> ProgressBar {
         Task::Download(file) => (format!("Downloading {file}"), "{decimal_bytes} of {decimal_total_bytes}"),
         Task::Quantize => ("Quantizing an encoder".into(), "layer {pos} of {len}"),
         Task::ReadNames => ("Reading category names".into(), "{human_pos} of {human_len}"),
+        Task::Encode => ("Encoding listings".into(), "{human_pos} of {human_len} rows"),
+        Task::Adapt => ("Tuning the encoder".into(), "{percent}%"),
+        Task::Tune => ("Trying a setting on validation rows".into(), "{percent}%"),
+        Task::Train => ("Training on all rows".into(), "{percent}%"),
         Task::Classify => ("Classifying".into(), "{human_pos} of {human_len} rows"),
     };
     let style = ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {amount}, {{eta}} left"));

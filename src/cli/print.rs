@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::model::{Manifest, Part};
-use crate::{Answer, Model, Scores, Taxonomy};
+use crate::eval::report::Entry;
+use crate::train::{Check, Summary};
+use crate::{Answer, ErrorCode, Model, Scores, Taxonomy};
 
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results are always JSON")
@@ -16,13 +18,37 @@ pub fn answer(answer: &Answer) -> String {
     paths.chain([format!("Confident: {confident}")]).collect::<Vec<_>>().join("\n")
 }
 
-pub fn scores(scores: &Scores) -> String {
+/// One model's scores as they are, or several under `models`.
+pub fn scores_json(entries: &[Entry]) -> String {
+    #[derive(serde::Serialize)]
+    struct Named<'a> {
+        model: &'a str,
+        #[serde(flatten)]
+        scores: &'a Scores,
+    }
+    let named = entries.iter().map(|entry| Named { model: &entry.name, scores: &entry.scores });
+    match entries {
+        [only] => json(&only.scores),
+        _ => json(&std::collections::BTreeMap::from([("models", Vec::from_iter(named))])),
+    }
+}
+
+pub fn scores(entries: &[Entry]) -> String {
+    let named = entries.iter().map(|entry| format!("{}\n{}", entry.name, table(&entry.scores)));
+    named.collect::<Vec<_>>().join("\n\n")
+}
+
+fn table(scores: &Scores) -> String {
     let overall = [
         ("Exact match", scores.exact_match),
         ("In the top 3", scores.top3),
+        ("Hierarchical precision", scores.hierarchical_precision),
+        ("Hierarchical recall", scores.hierarchical_recall),
         ("Hierarchical F1", scores.hierarchical_f1),
         ("Consistency", scores.consistency),
         ("Calibration error", scores.calibration_error),
+        ("Accepted at 90% right", scores.coverage_at_90),
+        ("Accepted at 95% right", scores.coverage_at_95),
         ("Given a confident path", scores.confident_share),
     ];
     let overall = overall.into_iter().chain(scores.confident_accuracy.map(|fraction| ("  of which right", fraction)));
@@ -39,10 +65,30 @@ pub fn counts(taxonomy: &Taxonomy) -> String {
     format!("{} categories, {leaves} leaves, {} levels", taxonomy.categories().len(), taxonomy.depth())
 }
 
+pub fn trained(summary: &Summary, unlabelled: usize) -> String {
+    let Summary { rows, troubles, check, adapter_losses, fitting } = summary;
+    let photos = troubles.iter().filter(|(_, error)| error.code() == ErrorCode::BadPhoto).count();
+    let mut lines = vec![format!("Fitted {rows} rows in {:.1} s", fitting.as_secs_f64())];
+    let left_out = [("Rows with no category", unlabelled), ("Rows with no title and no photo", troubles.len() - photos), ("Photos that could not be read", photos)];
+    lines.extend(left_out.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")));
+    lines.extend(adapter_losses.iter().zip(1..).map(|(loss, epoch)| format!("The adapters' loss in epoch {epoch}: {loss:.3}")));
+    lines.push(match *check {
+        Some(Check { rows, exact_match, top3, exact_match_from_names }) => {
+            let [first, top3, names] = [exact_match, top3, exact_match_from_names].map(|share| percent(share).trim().to_owned());
+            format!("On {rows} rows that were set aside: {first} right ({names} from names alone), {top3} in the top 3")
+        }
+        None => "There are too few rows to set some aside and measure it; the names still lead".into(),
+    });
+    lines.join("\n")
+}
+
 pub fn built(model: &Model, manifest: &Manifest, folder: &Path) -> String {
+    if manifest.own_features {
+        return format!("Wrote a head for your own features to {}", folder.display());
+    }
     let megabytes = |for_photos: bool| {
         let titles = model.quality().title_encoders().iter().flat_map(|encoder| [encoder.weights(), encoder.names()]);
-        let titles: Vec<_> = titles.chain([Part::Taxonomy]).collect();
+        let titles: Vec<_> = titles.chain([Part::Taxonomy, Part::Head]).collect();
         let parts = manifest.parts.iter().filter(|(part, _)| titles.contains(part) != for_photos);
         parts.flat_map(|(_, files)| files).map(|file| file.bytes as f64 / 1e6).sum::<f64>()
     };

@@ -33,9 +33,14 @@ impl<O: Ops> PhotoEncoder<O> {
 
     /// The photo's vector.
     pub async fn encode(&self, pixels: &Pixels) -> Result<Vector> {
+        Ok(unit(read_back(self.forward(pixels)).await?))
+    }
+
+    /// One row: the vector, before it is scaled to length one.
+    pub(crate) fn forward(&self, pixels: &Pixels) -> Tensor<2> {
         let patches = tensor(pixels.patches(), Pixels::PATCH_VALUES, &self.positions.device());
         let x = O::linear(&self.patches, patches, Fused { residual: Some(self.positions.clone()), ..Fused::default() });
         let x = self.blocks.iter().fold(x, |x, block| block.norm_before(x, Pixels::PATCHES, false));
-        Ok(unit(read_back(self.pooling.pool(x, Pixels::PATCHES)).await?))
+        self.pooling.pool(x, Pixels::PATCHES)
     }
 }

@@ -1,6 +1,7 @@
 //! MiniLM, and SigLIP 2's text tower.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use burn::module::Module;
 use burn::tensor::{Device, Tensor};
@@ -15,19 +16,10 @@ use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
 const BATCH_TOKENS: usize = 512;
 
 /// Turns titles and category names into vectors.
-#[derive(Debug)]
-pub struct TextEncoder<O: Ops = Tuned> {
-    tokenizer: Tokenizer,
-    /// Stays on the host, whatever the device: a text needs only a few of its rows.
-    tokens: Table,
-    positions: Vec<f32>,
-    width: usize,
-    network: Network<O>,
-    device: Device,
-}
-
 #[derive(Module, Debug)]
-struct Network<O: Ops> {
+pub struct TextEncoder<O: Ops = Tuned> {
+    #[module(skip)]
+    embedding: Arc<Embedding>,
     blocks: Vec<Block<O>>,
     /// Before small text's blocks, and after large text's.
     norm: LayerNorm,
@@ -35,33 +27,44 @@ struct Network<O: Ops> {
     projection: Option<O::Linear>,
 }
 
+/// Stays on the host, whatever the device: a text needs only a few rows of the table.
+#[derive(Debug)]
+struct Embedding {
+    tokenizer: Tokenizer,
+    tokens: Table,
+    positions: Vec<f32>,
+    width: usize,
+    device: Device,
+}
+
 impl<O: Ops> TextEncoder<O> {
     /// Moves the weights of small or large text to `device`.
     pub fn load(encoder: Encoder, weights: Weights, device: &Device) -> Result<Self> {
         let mut loader = Loader::new(weights, device)?;
         let (width, large) = (loader.config.width, encoder == Encoder::LargeText);
-        Ok(Self {
+        let embedding = Embedding {
             tokenizer: Tokenizer::new(&loader.weights.take_text("tokenizer")?, large)?,
             tokens: loader.weights.take_table("tokens", width)?,
             positions: loader.positions()?,
             width,
-            network: Network {
-                blocks: loader.blocks()?,
-                norm: loader.norm("norm")?,
-                projection: large.then(|| loader.linear::<O>("projection", width, width)).transpose()?,
-            },
             device: device.clone(),
+        };
+        Ok(Self {
+            embedding: Arc::new(embedding),
+            blocks: loader.blocks()?,
+            norm: loader.norm("norm")?,
+            projection: large.then(|| loader.linear::<O>("projection", width, width)).transpose()?,
         })
     }
 
     /// The length of its vectors.
     pub fn width(&self) -> usize {
-        self.width
+        self.embedding.width
     }
 
     /// What splits this encoder's texts.
     pub fn tokenizer(&self) -> &Tokenizer {
-        &self.tokenizer
+        &self.embedding.tokenizer
     }
 
     /// A vector for each text. It does not depend on the other texts.
@@ -69,40 +72,41 @@ impl<O: Ops> TextEncoder<O> {
         // Texts of one length go together, so that nothing needs a mask.
         let mut by_length = BTreeMap::<_, Vec<_>>::new();
         for (index, text) in texts.iter().enumerate() {
-            let ids = self.tokenizer.ids(text.as_ref())?;
+            let ids = self.tokenizer().ids(text.as_ref())?;
             by_length.entry(ids.len()).or_default().push((index, ids));
         }
         let mut vectors = vec![Vector::new(); texts.len()];
         for (length, group) in by_length {
             for batch in group.chunks(BATCH_TOKENS / length) {
-                let embedded = self.embed(batch.iter().map(|(_, ids)| ids.as_slice()))?;
-                let outputs = read_back(self.network.forward(embedded, length)).await?;
+                let outputs = read_back(self.forward(&Vec::from_iter(batch.iter().map(|(_, ids)| ids)))?).await?;
                 for ((index, _), rows) in batch.iter().zip(outputs.chunks(outputs.len() / batch.len())) {
-                    vectors[*index] = unit(sum(rows.chunks(self.width), self.width));
+                    vectors[*index] = unit(sum(rows.chunks(self.width()), self.width()));
                 }
             }
         }
         Ok(vectors)
     }
 
-    fn embed<'a>(&self, batch: impl Iterator<Item = &'a [u32]>) -> Result<Tensor<2>> {
+    /// For texts of one length, the rows whose mean is each one's vector: all its tokens for small text, and the last
+    /// one for large text.
+    pub(crate) fn forward(&self, batch: &[impl AsRef<[u32]>]) -> Result<Tensor<2>> {
+        let (x, length) = (self.embedding.of(batch.iter().map(AsRef::as_ref))?, batch[0].as_ref().len());
+        let Some(projection) = &self.projection else {
+            return Ok(self.blocks.iter().fold(O::layer_norm(&self.norm, x), |x, block| block.norm_after(x, length)));
+        };
+        let layers = self.blocks.iter().zip(1..);
+        let x = layers.fold(x, |x, (block, layer)| block.norm_before(x, length, layer == self.blocks.len()));
+        Ok(O::linear(projection, x, Fused { norm: Some(&self.norm), ..Fused::default() }))
+    }
+}
+
+impl Embedding {
+    fn of<'a>(&self, batch: impl Iterator<Item = &'a [u32]>) -> Result<Tensor<2>> {
         let mut rows = Vec::new();
         for (&id, position) in batch.flat_map(|ids| ids.iter().zip(self.positions.chunks(self.width))) {
             let token = self.tokens.row(id as usize).ok_or_else(|| unusable("tokens"))?;
             rows.extend(token.iter().zip(position).map(|(token, position)| token + position));
         }
         Ok(tensor(rows, self.width, &self.device))
-    }
-}
-
-impl<O: Ops> Network<O> {
-    /// The rows whose mean is a text's vector: all its tokens for small text, and the last one for large text.
-    fn forward(&self, x: Tensor<2>, length: usize) -> Tensor<2> {
-        let Some(projection) = &self.projection else {
-            return self.blocks.iter().fold(O::layer_norm(&self.norm, x), |x, block| block.norm_after(x, length));
-        };
-        let layers = self.blocks.iter().zip(1..);
-        let x = layers.fold(x, |x, (block, layer)| block.norm_before(x, length, layer == self.blocks.len()));
-        O::linear(projection, x, Fused { norm: Some(&self.norm), ..Fused::default() })
     }
 }

@@ -1,20 +1,30 @@
 //! From a listing's vectors to paths of the taxonomy.
 
 mod answer;
+mod evidence;
+pub mod grams;
+pub mod learned;
+pub mod levels;
 pub mod names;
+mod projection;
+mod scorer;
 pub mod ttc;
 
 pub use answer::{Answer, Input, Step, Suggestion};
+pub use evidence::{Evidence, Inputs};
+use learned::{Calibration, Learned};
 use names::{Names, Similarities};
+pub use scorer::{HeadKind, PathScores, Scorer};
 use serde::Deserialize;
 use ttc::Distribution;
 
 use crate::encoders::{Encoder, Vector};
 use crate::taxonomy::{Labels, Taxonomy};
-use crate::{Error, ErrorCode, Result};
+use crate::{ErrorCode, Result};
 
-/// The probability from which a path is right about nine times in ten. From names alone, probabilities run high.
-const CONFIDENT: f32 = 0.95;
+/// For scores that no validation rows have measured. From names alone, probabilities run high, and a path is right
+/// nine times in ten only from 0.95.
+const UNCALIBRATED: Calibration = Calibration { sharpness: 1.0, confident: 0.95 };
 /// While large text is still reading names, a photo counts once this much of the title's probability has been read.
 const ENOUGH_READ: f32 = 0.95;
 
@@ -36,17 +46,6 @@ impl Default for Options {
     }
 }
 
-/// What the encoders made of a listing.
-#[derive(Clone, Debug, Default)]
-pub struct Evidence {
-    /// The title that the text vectors stand for.
-    pub title: Option<String>,
-    /// At most one from each encoder.
-    pub vectors: Vec<(Encoder, Vector)>,
-    /// Why there is no vector for a photo that was given.
-    pub photo_error: Option<Error>,
-}
-
 /// [`Options`], checked against a taxonomy.
 #[derive(Clone, Debug)]
 pub struct Choice {
@@ -55,17 +54,28 @@ pub struct Choice {
     endings: Vec<usize>,
 }
 
-/// A taxonomy, and the vectors of its names.
+/// Where a listing's probability went.
+pub struct Verdict {
+    /// Over whole paths.
+    pub distribution: Distribution,
+    /// As [`PathScores::by_level`].
+    pub by_level: Option<Vec<f32>>,
+    /// `None` unless validation rows had the same inputs.
+    calibration: Option<Calibration>,
+}
+
+/// A taxonomy, the vectors of its names, and what training has learned about it.
 pub struct Head {
     taxonomy: Taxonomy,
     small_text_names: Option<Names>,
     large_text_names: Option<Names>,
+    learned: Option<Learned>,
 }
 
 impl Head {
     /// A head that has no names yet.
     pub fn new(taxonomy: Taxonomy) -> Self {
-        Self { taxonomy, small_text_names: None, large_text_names: None }
+        Self { taxonomy, small_text_names: None, large_text_names: None, learned: None }
     }
 
     /// The tree that it answers from.
@@ -82,6 +92,16 @@ impl Head {
     pub fn set_names(&mut self, encoder: Encoder, names: Names) {
         *if encoder == Encoder::SmallText { &mut self.small_text_names } else { &mut self.large_text_names } =
             Some(names);
+    }
+
+    /// What training has learned, if anything.
+    pub fn learned(&self) -> Option<&Learned> {
+        self.learned.as_ref()
+    }
+
+    /// Sets what [`Self::learned`] returns.
+    pub fn set_learned(&mut self, learned: Learned) {
+        self.learned = Some(learned);
     }
 
     /// Checks options, so that bad ones fail before anything is encoded.
@@ -112,29 +132,40 @@ impl Head {
     pub fn suggest(&self, evidence: &Evidence, choice: &Choice) -> Result<Answer> {
         let mut warnings =
             Vec::from_iter(evidence.photo_error.iter().map(|error| format!("the photo is not used: {error}")));
-        let compare = |(encoder, vector): &(Encoder, Vector)| Some(self.names(*encoder)?.compare(*encoder, vector));
-        let mut compared = evidence.vectors.iter().filter_map(compare).collect::<Result<Vec<_>>>()?;
-        if evidence.vectors.iter().any(|(encoder, _)| *encoder == Encoder::Photo) {
+        let mut compared = self.compare(evidence)?;
+        if evidence.vector(Some(Encoder::Photo)).is_some() {
             warnings.extend(self.hold_back_early_photo(&mut compared, choice));
         }
-        if compared.is_empty() {
-            let empty = || ErrorCode::EmptyListing.because("there is no title and no photo; give at least one");
-            return Err(evidence.photo_error.clone().unwrap_or_else(empty));
+        if compared.is_empty() && evidence.features.is_none() {
+            return Err(evidence.trouble().unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
         }
 
-        let distribution = self.distribution(&compared, choice);
+        let Verdict { distribution, calibration, .. } = self.judge(evidence, &compared, choice)?;
         let suggestions = answer::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
-        // Scores are relative, so some category stands out even for a listing that resembles none.
+        // Name scores are relative, so some category stands out even for a listing that resembles none.
         let has_word =
             evidence.title.as_deref().is_some_and(|title| title.chars().filter(|c| c.is_alphanumeric()).count() > 1);
-        let resembles = |similarities: &Similarities| {
-            (has_word || similarities.encoder == Encoder::Photo) && similarities.resembles(suggestions[0].category())
+        let is_evidence = |similarities: &Similarities| {
+            (has_word || similarities.encoder == Encoder::Photo)
+                && (calibration.is_some() || similarities.resembles(suggestions[0].category()))
         };
-        let confident = compared.iter().any(resembles).then(|| self.confident(&distribution, choice)).flatten();
+        let has_evidence = evidence.features.is_some() || compared.iter().any(is_evidence);
+        let threshold = calibration.unwrap_or(UNCALIBRATED).confident;
+        let confident = has_evidence.then(|| self.confident(&distribution, choice, threshold)).flatten();
         let mut used: Vec<_> = compared.iter().map(|similarities| Input::read_by(similarities.encoder)).collect();
         used.sort_unstable();
         used.dedup();
         Ok(Answer { suggestions, confident, used, warnings })
+    }
+
+    /// What [`Self::suggest`] picks its paths from.
+    pub fn verdict(&self, evidence: &Evidence, choice: &Choice) -> Result<Verdict> {
+        self.judge(evidence, &self.compare(evidence)?, choice)
+    }
+
+    /// Each category's name score, or minus infinity if it is not selectable.
+    pub fn name_scores(&self, evidence: &Evidence) -> Result<Vec<f32>> {
+        Ok(self.sum_names(&self.compare(evidence)?, &self.taxonomy.selectable()))
     }
 
     /// Every selectable category, the one most like small text's `title` vector first.
@@ -155,7 +186,7 @@ impl Head {
             return None;
         }
         let photo = compared.remove(compared.iter().position(|similarities| similarities.encoder == Encoder::Photo)?);
-        let ending = self.distribution(compared, choice).ending;
+        let ending = PathScores::of_names(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy, 1.0).ending;
         let read: f32 =
             choice.endings.iter().filter(|&&category| names.has(category)).map(|&category| ending[category]).sum();
         if compared.is_empty() || read < ENOUGH_READ {
@@ -165,21 +196,34 @@ impl Head {
         Some("the photo is compared only with the likeliest categories: the others are still being read".into())
     }
 
-    fn distribution(&self, compared: &[Similarities], choice: &Choice) -> Distribution {
-        let count = self.taxonomy.categories().len();
-        let mut endings = vec![f32::NEG_INFINITY; count];
-        choice.endings.iter().for_each(|&category| endings[category] = 0.0);
+    fn compare(&self, evidence: &Evidence) -> Result<Vec<Similarities<'_>>> {
+        let compare = |(encoder, vector): &(Encoder, Vector)| Some(self.names(*encoder)?.compare(*encoder, vector));
+        evidence.vectors.iter().filter_map(compare).collect()
+    }
+
+    fn sum_names(&self, compared: &[Similarities], endings: &[usize]) -> Vec<f32> {
+        let mut sums = vec![f32::NEG_INFINITY; self.taxonomy.categories().len()];
+        endings.iter().for_each(|&category| sums[category] = 0.0);
         let present = |encoder| compared.iter().any(|similarities| similarities.encoder == encoder);
         for similarities in compared {
             let weight = names::weight(similarities.encoder, present);
-            endings.iter_mut().zip(similarities.standardised()).for_each(|(ending, score)| *ending += weight * score);
+            sums.iter_mut().zip(similarities.standardised()).for_each(|(sum, score)| *sum += weight * score);
         }
-        // From names alone, nothing has been learned about the nodes along a path.
-        ttc::distribution(&self.taxonomy, &vec![0.0; count], &endings)
+        sums
     }
 
-    fn confident(&self, distribution: &Distribution, choice: &Choice) -> Option<Suggestion> {
-        let deepest = distribution.through.iter().rposition(|&probability| probability >= CONFIDENT)?;
+    fn judge(&self, evidence: &Evidence, compared: &[Similarities], choice: &Choice) -> Result<Verdict> {
+        let names = self.sum_names(compared, &choice.endings);
+        let (scores, calibration) = match &self.learned {
+            Some(learned) => (learned.score(&self.taxonomy, evidence, names)?, evidence.inputs().and_then(|inputs| learned.calibration(inputs))),
+            None => (PathScores::of_names(names), None),
+        };
+        let distribution = scores.distribution(&self.taxonomy, calibration.unwrap_or(UNCALIBRATED).sharpness);
+        Ok(Verdict { distribution, by_level: scores.by_level, calibration })
+    }
+
+    fn confident(&self, distribution: &Distribution, choice: &Choice, threshold: f32) -> Option<Suggestion> {
+        let deepest = distribution.through.iter().rposition(|&probability| probability >= threshold)?;
         let subtree = self.taxonomy.subtree(deepest);
         let has_rivals = choice.endings.iter().any(|category| !subtree.contains(category));
         has_rivals.then(|| Suggestion::new(&self.taxonomy, distribution, deepest, distribution.through[deepest]))

@@ -2,12 +2,10 @@
 //!
 //! The texts and the constants were chosen on the training rows of six labelled sets; see `docs/accuracy.md`.
 
-use burn::tensor::Device;
-
+use super::projection::Projection;
 use crate::Result;
 use crate::encoders::{Encoder, TextEncoder, Tokenizer, Vector, sum, unit};
-use crate::model::{Quality, Weights, unusable};
-use crate::ops::{Fused, Ops, Tuned, tensor};
+use crate::model::{Quality, Weights};
 use crate::taxonomy::Taxonomy;
 
 /// Part of the keys under which name vectors are cached. Raise it with any change to [`texts`] or [`BITS`].
@@ -43,9 +41,9 @@ pub async fn encode(encoder: &TextEncoder, texts: &[Vec<String>]) -> Result<Vec<
 /// The part of a model that holds these vectors. Categories that have none get zeros, which take almost no room.
 pub fn to_weights(vectors: &[Option<Vector>], width: usize) -> Weights {
     let zeros = vec![0.0; width];
-    let rows: Vec<&[f32]> = vectors.iter().map(|vector| vector.as_ref().unwrap_or(&zeros).as_slice()).collect();
+    let rows = vectors.iter().map(|vector| vector.as_ref().unwrap_or(&zeros).as_slice());
     let mut weights = Weights::default();
-    weights.put_table("names", &rows.concat(), width, Some(BITS));
+    Projection::put(&mut weights, "names", rows, width, BITS);
     weights.put_floats("present", vectors.iter().map(|vector| f32::from(u8::from(vector.is_some()))).collect());
     weights
 }
@@ -86,27 +84,18 @@ pub(super) fn weight(encoder: Encoder, present: impl Fn(Encoder) -> bool) -> f32
     }
 }
 
-/// One text encoder's vectors for a taxonomy's categories, as quantized linear layers.
+/// One text encoder's vectors for a taxonomy's categories.
 pub struct Names {
-    pages: Vec<<Tuned as Ops>::Linear>,
-    width: usize,
+    vectors: Projection,
     present: Vec<bool>,
 }
 
 impl Names {
     /// Loads what [`to_weights`] made for this taxonomy.
     pub fn load(mut weights: Weights, encoder: Encoder, taxonomy: &Taxonomy) -> Result<Self> {
-        let (width, count) = (encoder.width(), taxonomy.categories().len());
-        let pages = weights.take_table("names", width)?.0;
-        if pages.iter().map(|page| page.height()).sum::<usize>() < count {
-            return Err(unusable("names"));
-        }
-        let load = |page: crate::ops::Matrix| {
-            let bias = vec![0.0; page.height()];
-            Tuned::load_linear(page, bias, &Device::flex())
-        };
+        let count = taxonomy.categories().len();
         let present = weights.take_floats("present", count)?.into_iter().map(|flag| flag != 0.0).collect();
-        Ok(Self { pages: pages.into_iter().map(load).collect(), width, present })
+        Ok(Self { vectors: Projection::take(&mut weights, "names", count, encoder.width())?, present })
     }
 
     pub(super) fn has(&self, category: usize) -> bool {
@@ -114,16 +103,7 @@ impl Names {
     }
 
     pub(super) fn compare(&self, encoder: Encoder, vector: &[f32]) -> Result<Similarities<'_>> {
-        if vector.len() != self.width {
-            return Err(unusable("names"));
-        }
-        let x = tensor(vector.to_vec(), self.width, &Device::flex());
-        let mut cosines = Vec::with_capacity(self.present.len());
-        for page in &self.pages {
-            let scores = Tuned::linear(page, x.clone(), Fused::default()).into_data();
-            cosines.extend_from_slice(scores.as_slice::<f32>().map_err(|_| unusable("names"))?);
-        }
-        Ok(Similarities { encoder, cosines, present: &self.present })
+        Ok(Similarities { encoder, cosines: self.vectors.apply(vector)?, present: &self.present })
     }
 }
 

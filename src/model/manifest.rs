@@ -44,6 +44,8 @@ pub enum Part {
     SmallTextNames,
     /// The category vectors that large text's and the photo encoder's vectors are compared with.
     LargeTextNames,
+    /// What training has learned. A model from names alone has none.
+    Head,
 }
 
 /// A file in a model's folder, named by the hash of its content.
@@ -74,6 +76,9 @@ pub struct Manifest {
     format: u64,
     /// Which encoders read a listing.
     pub quality: Quality,
+    /// Whether it is only a head, trained on vectors from a backbone of the user's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own_features: bool,
     /// The files of each part.
     pub parts: BTreeMap<Part, Vec<ModelFile>>,
 }
@@ -83,9 +88,9 @@ impl Manifest {
     pub const FILE_NAME: &str = "manifest.json";
     const FORMAT: u64 = 1;
 
-    /// A manifest in the current format.
-    pub fn new(quality: Quality, parts: BTreeMap<Part, Vec<ModelFile>>) -> Self {
-        Self { format: Self::FORMAT, quality, parts }
+    /// A manifest in the current format, with no parts yet.
+    pub fn new(quality: Quality, own_features: bool) -> Self {
+        Self { format: Self::FORMAT, quality, own_features, parts: BTreeMap::new() }
     }
 
     /// Reads a manifest. A later format gets an error of its own, whatever else has changed in it.
@@ -110,7 +115,7 @@ impl Manifest {
         if let Some(file) = manifest.files().find(|file| !file.is_named_by_hash()) {
             return Err(damaged(&format!("\"{}\" is not a content hash", file.name)));
         }
-        if let Some(part) = Self::parts_needed(manifest.quality).find(|part| !manifest.parts.contains_key(part)) {
+        if let Some(part) = manifest.parts_needed().into_iter().find(|part| !manifest.parts.contains_key(part)) {
             return Err(damaged(&format!("it lists no files for {part:?}")));
         }
         Ok(manifest)
@@ -121,9 +126,12 @@ impl Manifest {
         self.parts.values().flatten()
     }
 
-    /// The parts that a model of this quality cannot do without.
-    pub fn parts_needed(quality: Quality) -> impl Iterator<Item = Part> {
-        let encoders = quality.title_encoders().iter().chain(&[Encoder::Photo]).map(|encoder| encoder.weights());
-        [Part::Taxonomy, Part::SmallTextNames, Part::LargeTextNames].into_iter().chain(encoders)
+    /// The parts that this model cannot do without.
+    pub fn parts_needed(&self) -> Vec<Part> {
+        if self.own_features {
+            return vec![Part::Taxonomy, Part::Head];
+        }
+        let encoders = self.quality.title_encoders().iter().chain(&[Encoder::Photo]).map(|encoder| encoder.weights());
+        [Part::Taxonomy, Part::SmallTextNames, Part::LargeTextNames].into_iter().chain(encoders).collect()
     }
 }

@@ -17,7 +17,7 @@ impl Weights {
         for (name, view) in SafeTensors::deserialize(&bytes).map_err(|_| damaged())?.iter() {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Floats(bytemuck::pod_collect_to_vec(view.data())),
-                Dtype::I32 => Array::Levels(bytemuck::pod_collect_to_vec(view.data())),
+                Dtype::I32 => Array::Words(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::U8 => Array::Text(String::from_utf8(view.data().to_vec()).map_err(|_| damaged())?),
                 _ => return Err(damaged()),
             };
@@ -69,7 +69,7 @@ mod packing {
     fn view(array: &Array) -> TensorView<'_> {
         let (dtype, length, bytes) = match array {
             Array::Floats(values) => (Dtype::F32, values.len(), bytemuck::cast_slice(values)),
-            Array::Levels(words) => (Dtype::I32, words.len(), bytemuck::cast_slice(words)),
+            Array::Words(words) => (Dtype::I32, words.len(), bytemuck::cast_slice(words)),
             Array::Text(text) => (Dtype::U8, text.len(), text.as_bytes()),
         };
         TensorView::new(dtype, vec![length], bytes).expect("the length is that of the bytes")

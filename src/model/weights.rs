@@ -12,7 +12,7 @@ pub struct Weights(pub(super) BTreeMap<String, Array>);
 #[derive(Clone, Debug)]
 pub(super) enum Array {
     Floats(Vec<f32>),
-    Levels(Vec<i32>),
+    Words(Vec<i32>),
     Text(String),
 }
 
@@ -21,10 +21,13 @@ pub(super) enum Array {
 pub struct Table(pub(crate) Vec<Matrix>);
 
 impl Table {
-    const PAGE_ROWS: usize = 4096;
+    fn page_rows(width: usize) -> usize {
+        if width <= 1024 { 4096 } else { 256 }
+    }
 
     pub(crate) fn row(&self, row: usize) -> Option<Vec<f32>> {
-        let (page, row) = (self.0.get(row / Self::PAGE_ROWS)?, row % Self::PAGE_ROWS);
+        let page_rows = Self::page_rows(self.0.first()?.width());
+        let (page, row) = (self.0.get(row / page_rows)?, row % page_rows);
         (row < page.height()).then(|| page.row(row))
     }
 }
@@ -32,6 +35,10 @@ impl Table {
 impl Weights {
     pub(crate) fn put_floats(&mut self, name: &str, values: Vec<f32>) {
         self.0.insert(name.into(), Array::Floats(values));
+    }
+
+    pub(crate) fn put_words(&mut self, name: &str, words: Vec<i32>) {
+        self.0.insert(name.into(), Array::Words(words));
     }
 
     pub(crate) fn put_text(&mut self, name: &str, text: String) {
@@ -42,12 +49,12 @@ impl Weights {
     pub(crate) fn put_matrix(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
         let Some(bits) = bits else { return self.put_floats(name, values.to_vec()) };
         let (levels, scales) = QuantizedMatrix::new(values, width, bits).into_parts();
-        self.0.insert(name.into(), Array::Levels(levels));
+        self.put_words(name, levels);
         self.put_floats(&format!("{name}.scales"), scales);
     }
 
     pub(crate) fn put_table(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
-        for (index, page) in values.chunks(Table::PAGE_ROWS * width).enumerate() {
+        for (index, page) in values.chunks(Table::page_rows(width) * width).enumerate() {
             self.put_matrix(&format!("{name}.{index}"), page, width, bits);
         }
     }
@@ -55,6 +62,13 @@ impl Weights {
     pub(crate) fn take_floats(&mut self, name: &str, length: usize) -> Result<Vec<f32>> {
         match self.0.remove(name) {
             Some(Array::Floats(values)) if values.len() == length => Ok(values),
+            _ => Err(unusable(name)),
+        }
+    }
+
+    pub(crate) fn take_words(&mut self, name: &str) -> Result<Vec<i32>> {
+        match self.0.remove(name) {
+            Some(Array::Words(words)) => Ok(words),
             _ => Err(unusable(name)),
         }
     }
@@ -69,7 +83,7 @@ impl Weights {
     pub(crate) fn take_matrix(&mut self, name: &str, width: usize) -> Result<Matrix> {
         let matrix = match (self.0.remove(name), self.0.remove(&format!("{name}.scales"))) {
             (Some(Array::Floats(values)), None) => Some(Matrix::Float { values, width }),
-            (Some(Array::Levels(levels)), Some(Array::Floats(scales))) => {
+            (Some(Array::Words(levels)), Some(Array::Floats(scales))) => {
                 QuantizedMatrix::from_parts(levels, scales).map(Matrix::Quantized)
             }
             _ => None,

@@ -18,6 +18,23 @@ pub struct PlainLinear {
     bias: Tensor<2>,
 }
 
+impl Plain {
+    /// Runs the `fused` steps around a product.
+    pub(crate) fn fuse(mut x: Tensor<2>, fused: Fused<'_>, product: impl FnOnce(Tensor<2>) -> Tensor<2>) -> Tensor<2> {
+        if let Some(norm) = fused.norm {
+            x = Self::layer_norm(norm, x);
+        }
+        x = product(x);
+        if fused.gelu {
+            x = gelu_approximate(x);
+        }
+        let Some(residual) = fused.residual else { return x };
+        let [rows, width] = x.dims();
+        let group = residual.dims()[0] / rows;
+        x + residual.reshape([rows, group, width]).narrow(1, group - 1, 1).reshape([rows, width])
+    }
+}
+
 impl Ops for Plain {
     type Linear = PlainLinear;
 
@@ -27,18 +44,8 @@ impl Ops for Plain {
         PlainLinear { weights: tensor(values, weights.width(), device), bias: tensor(bias, outputs, device) }
     }
 
-    fn linear(layer: &PlainLinear, mut x: Tensor<2>, fused: Fused<'_>) -> Tensor<2> {
-        if let Some(norm) = fused.norm {
-            x = Self::layer_norm(norm, x);
-        }
-        x = x.matmul(layer.weights.clone().transpose()) + layer.bias.clone();
-        if fused.gelu {
-            x = gelu_approximate(x);
-        }
-        let Some(residual) = fused.residual else { return x };
-        let [rows, width] = x.dims();
-        let group = residual.dims()[0] / rows;
-        x + residual.reshape([rows, group, width]).narrow(1, group - 1, 1).reshape([rows, width])
+    fn linear(layer: &PlainLinear, x: Tensor<2>, fused: Fused<'_>) -> Tensor<2> {
+        Self::fuse(x, fused, |x| x.matmul(layer.weights.clone().transpose()) + layer.bias.clone())
     }
 
     fn attention(qkv: Tensor<2>, shape: Attention) -> Tensor<2> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
-use super::convert::{RECIPE, convert};
+use super::convert::{Changes, RECIPE, convert};
 use super::files::{self, Shards, failed};
 use super::sources::Source;
 use crate::encoders::Encoder;
@@ -43,16 +43,17 @@ impl Cache {
 
     /// An encoder's weights in `f32`, for comparisons.
     pub fn unquantized(&self, encoder: Encoder) -> Result<Weights> {
-        convert(encoder, false, self)
+        convert(encoder, false, &Changes::new(), self)
+    }
+
+    /// An encoder's weights with changes merged in, quantized as those that ship.
+    pub fn changed(&self, encoder: Encoder, changes: &Changes) -> Result<Weights> {
+        convert(encoder, true, changes, self)
     }
 
     pub(super) fn encoder_shards(&self, encoder: Encoder) -> Result<Shards> {
-        self.remember(&Self::encoder_key(encoder), || convert(encoder, true, self))
-    }
-
-    /// Changes whenever the encoder's weights would.
-    pub(super) fn encoder_key(encoder: Encoder) -> String {
-        format!("{encoder:?} {} {RECIPE}", Source::of(encoder).revision)
+        let key = format!("{encoder:?} {} {RECIPE}", Source::of(encoder).revision);
+        self.remember(&key, || self.changed(encoder, &Changes::new()))
     }
 
     /// What `make` gave for this key before. If that is missing or damaged, it is made again.

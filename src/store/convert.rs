@@ -1,5 +1,7 @@
 //! Upstream checkpoints, renamed and quantized into our encoders' weights.
 
+use std::collections::BTreeMap;
+
 use super::checkpoint::Checkpoint;
 use super::sources::Source;
 use super::{Cache, files, vocabulary};
@@ -50,10 +52,13 @@ const SIGLIP_BLOCK: BlockNames = BlockNames {
     mlp_out: "mlp.fc2",
 };
 
-pub fn convert(encoder: Encoder, quantized: bool, cache: &Cache) -> Result<Weights> {
+/// For some linear layers, by name, a matrix to add to upstream's.
+pub type Changes = BTreeMap<String, Vec<f32>>;
+
+pub fn convert(encoder: Encoder, quantized: bool, changes: &Changes, cache: &Cache) -> Result<Weights> {
     let (config, bits) = match encoder {
         Encoder::SmallText => (MINILM, Bits { input: 3.5, layers: 4.5 }),
-        Encoder::LargeText => (SIGLIP, Bits { input: 2.75, layers: 4.5 }),
+        Encoder::LargeText => (SIGLIP, Bits { input: 3.25, layers: 4.5 }),
         Encoder::Photo => {
             (Config { positions: Pixels::PATCHES, ..SIGLIP }, Bits { input: QuantizedMatrix::FINEST, layers: 5.5 })
         }
@@ -68,6 +73,7 @@ pub fn convert(encoder: Encoder, quantized: bool, cache: &Cache) -> Result<Weigh
         weights: config.to_weights(),
         config,
         bits: quantized.then_some(bits),
+        changes,
         cache,
     };
     match encoder {
@@ -83,6 +89,7 @@ struct Converter<'a> {
     weights: Weights,
     config: Config,
     bits: Option<Bits>,
+    changes: &'a Changes,
     cache: &'a Cache,
 }
 
@@ -118,7 +125,7 @@ impl Converter<'_> {
             .chunks(Pixels::PATCH_VALUES)
             .flat_map(|filter| (0..filter.len()).map(move |index| filter[index % 3 * (filter.len() / 3) + index / 3]));
         let bias = self.bias("vision_model.embeddings.patch_embedding")?;
-        self.put_linear("patches", &interleaved.collect::<Vec<_>>(), bias, |bits| bits.input);
+        self.put_linear("patches", interleaved.collect(), bias, |bits| bits.input);
         self.weights.put_floats("positions", self.weight("vision_model.embeddings.position_embedding")?);
 
         // The pooling query is the same for every photo, so it is worked out here and kept as a bias.
@@ -129,7 +136,7 @@ impl Converter<'_> {
             *bias += dot(row, &probe);
             row.fill(0.0);
         }
-        self.put_linear("pooling.qkv", &qkv, bias, |bits| bits.layers);
+        self.put_linear("pooling.qkv", qkv, bias, |bits| bits.layers);
         self.norm("pooling.attention_norm", "vision_model.post_layernorm")?;
         self.linear("pooling.attention_out", &["vision_model.head.attention.out_proj".into()])?;
         self.norm("pooling.mlp_norm", "vision_model.head.layernorm")?;
@@ -164,12 +171,13 @@ impl Converter<'_> {
             matrix.extend(self.weight(layer)?);
             bias.extend(self.bias(layer)?);
         }
-        self.put_linear(name, &matrix, bias, |bits| bits.layers);
+        self.put_linear(name, matrix, bias, |bits| bits.layers);
         Ok(())
     }
 
-    fn put_linear(&mut self, name: &str, matrix: &[f32], bias: Vec<f32>, bits: fn(Bits) -> f32) {
-        self.weights.put_matrix(name, matrix, matrix.len() / bias.len(), self.bits.map(bits));
+    fn put_linear(&mut self, name: &str, mut matrix: Vec<f32>, bias: Vec<f32>, bits: fn(Bits) -> f32) {
+        matrix.iter_mut().zip(self.changes.get(name).into_iter().flatten()).for_each(|(weight, change)| *weight += change);
+        self.weights.put_matrix(name, &matrix, matrix.len() / bias.len(), self.bits.map(bits));
         self.weights.put_floats(&format!("{name}.bias"), bias);
     }
 

@@ -63,6 +63,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// The checked content of one part's files.
+#[derive(Clone)]
 pub struct Shards(pub Vec<Vec<u8>>);
 
 impl Shards {
@@ -86,6 +87,11 @@ impl Shards {
             write(&folder.join(&file.name), content).map(|()| file)
         };
         self.0.iter().map(write).collect()
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let names: String = self.0.par_iter().map(|content| ModelFile::of(content).name).collect();
+        ModelFile::of(names.as_bytes()).name
     }
 
     pub fn unpack(self) -> Result<Weights> {

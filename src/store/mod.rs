@@ -3,10 +3,14 @@
 mod cache;
 mod checkpoint;
 mod convert;
+mod features;
 pub(crate) mod files;
 mod model;
 mod sources;
+mod vectors;
 mod vocabulary;
 
 pub use cache::Cache;
+pub use features::read_features;
 pub use model::Model;
+pub(crate) use vectors::VectorCache;

@@ -11,6 +11,7 @@ use super::files::{self, Shards};
 use crate::encoders::{Encoder, TextEncoder};
 use crate::head::names;
 use crate::model::{Manifest, Part, Quality, Weights};
+use crate::ops::Tuned;
 use crate::taxonomy::Taxonomy;
 use crate::{ErrorCode, Result, Task};
 
@@ -23,6 +24,9 @@ pub struct Model {
     taxonomy: Taxonomy,
     quality: Quality,
     origin: Origin,
+    own_features: bool,
+    /// What training has made.
+    trained: BTreeMap<Part, Shards>,
 }
 
 enum Origin {
@@ -35,13 +39,15 @@ impl Model {
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = read_manifest(folder)?;
         let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
-        Ok(Self { taxonomy, quality: manifest.quality, origin: Origin::Folder(folder.into(), manifest) })
+        let Manifest { quality, own_features, .. } = manifest;
+        Ok(Self { taxonomy, quality, origin: Origin::Folder(folder.into(), manifest), own_features, trained: BTreeMap::new() })
     }
 
     /// A model from a taxonomy's names alone. With no `quality`, it is compact for English names and best for others.
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
-        let by_language = || names::default_quality(&taxonomy, text_encoder(Encoder::SmallText, &cache)?.tokenizer());
-        Ok(Self { quality: quality.map_or_else(by_language, Ok)?, taxonomy, origin: Origin::Names(cache) })
+        let small_text = || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
+        let quality = quality.map_or_else(|| names::default_quality(&taxonomy, small_text()?.tokenizer()), Ok)?;
+        Ok(Self { taxonomy, quality, origin: Origin::Names(cache), own_features: false, trained: BTreeMap::new() })
     }
 
     /// The tree that it answers from.
@@ -54,19 +60,38 @@ impl Model {
         self.quality
     }
 
+    /// Whether labelled rows have taught it.
+    pub fn is_trained(&self) -> bool {
+        self.trained.contains_key(&Part::Head) || matches!(&self.origin, Origin::Folder(_, manifest) if manifest.parts.contains_key(&Part::Head))
+    }
+
+    /// Whether it reads [`Listing::features`](crate::Listing::features), and not titles and photos.
+    pub fn reads_own_features(&self) -> bool {
+        self.own_features
+    }
+
+    /// Fails if [`Self::save`] would refuse this folder. Otherwise gives the manifest that it would replace, if any.
+    pub fn check_destination(folder: &Path) -> Result<Option<Manifest>> {
+        if folder.is_file() {
+            return Err(ErrorCode::Io.because("it is a file; name a folder").at(folder.display()));
+        }
+        let lost = |error: crate::Error| error.at("this folder's manifest would be lost; choose another folder");
+        folder.join(Manifest::FILE_NAME).exists().then(|| read_manifest(folder).map_err(lost)).transpose()
+    }
+
     /// Writes a static folder, ready to serve, and returns its manifest.
     ///
     /// The manifest goes last, so a model that is already there stays whole until the new one is.
     pub fn save(&self, folder: &Path) -> Result<Manifest> {
-        let replace = |error: crate::Error| error.at("this folder's manifest would be lost; choose another folder");
-        let earlier =
-            folder.join(Manifest::FILE_NAME).exists().then(|| read_manifest(folder).map_err(replace)).transpose()?;
-        let shards = Manifest::parts_needed(self.quality).map(|part| Ok((part, self.shards(part)?)));
-        let mut parts = BTreeMap::new();
-        for (part, shards) in shards.collect::<Result<Vec<_>>>()? {
-            parts.insert(part, shards.write(folder)?);
+        let earlier = Self::check_destination(folder)?;
+        let mut manifest = Manifest::new(self.quality, self.own_features);
+        let mut parts = manifest.parts_needed();
+        parts.extend(self.is_trained().then_some(Part::Head));
+        parts.dedup();
+        let all = parts.into_iter().map(|part| Ok((part, self.shards(part)?))).collect::<Result<Vec<_>>>()?;
+        for (part, shards) in all {
+            manifest.parts.insert(part, shards.write(folder)?);
         }
-        let manifest = Manifest::new(self.quality, parts);
         let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is always JSON");
         files::write(&folder.join(Manifest::FILE_NAME), &json)?;
         for file in earlier.iter().flat_map(Manifest::files).filter(|&file| !manifest.files().any(|kept| kept == file))
@@ -81,7 +106,33 @@ impl Model {
         self.shards(part)?.unpack()
     }
 
+    /// Changes whenever the encoder's weights do.
+    pub(crate) fn fingerprint(&self, encoder: Encoder) -> Result<String> {
+        Ok(self.shards(encoder.weights())?.fingerprint())
+    }
+
+    #[cfg(feature = "train")]
+    pub(crate) fn prepare_for_training(&mut self, labels: &[usize], own_features: bool) -> Result<()> {
+        if self.is_trained() || matches!(self.origin, Origin::Folder(..)) {
+            return Err(ErrorCode::BadOption.because("training starts from a taxonomy's names, not from a built model"));
+        }
+        if labels.iter().any(|&label| label >= self.taxonomy.categories().len()) {
+            return Err(ErrorCode::BadOption.because("a label is not an index into the taxonomy"));
+        }
+        labels.iter().for_each(|&label| self.taxonomy.make_selectable(label));
+        self.own_features = own_features;
+        Ok(())
+    }
+
+    #[cfg(feature = "train")]
+    pub(crate) fn replace(&mut self, part: Part, weights: &Weights) {
+        self.trained.insert(part, Shards(weights.pack()));
+    }
+
     fn shards(&self, part: Part) -> Result<Shards> {
+        if let Some(shards) = self.trained.get(&part) {
+            return Ok(shards.clone());
+        }
         let cache = match &self.origin {
             Origin::Folder(folder, manifest) => return Shards::read(folder, &manifest.parts[&part]),
             Origin::Names(cache) => cache,
@@ -92,6 +143,7 @@ impl Model {
                 weights.put_text("taxonomy", self.taxonomy.to_json());
                 Ok(Shards(weights.pack()))
             }
+            Part::Head => Err(crate::model::unusable("head")),
             Part::SmallText => cache.encoder_shards(Encoder::SmallText),
             Part::LargeText => cache.encoder_shards(Encoder::LargeText),
             Part::Photo => cache.encoder_shards(Encoder::Photo),
@@ -101,9 +153,10 @@ impl Model {
     }
 
     fn name_shards(&self, encoder: Encoder, cache: &Cache) -> Result<Shards> {
-        let key = format!("names {} {} {}", names::RECIPE, Cache::encoder_key(encoder), self.taxonomy.to_json());
+        let weights = self.shards(encoder.weights())?;
+        let key = format!("names {} {} {}", names::RECIPE, weights.fingerprint(), self.taxonomy.to_json());
         cache.remember(&key, || {
-            let reader = text_encoder(encoder, cache)?;
+            let reader = TextEncoder::load(encoder, weights.unpack()?, &Device::flex())?;
             let selectable = self.taxonomy.selectable();
             let mut vectors = vec![None; self.taxonomy.categories().len()];
             for (index, batch) in selectable.chunks(NAMES_AT_ONCE).enumerate() {
@@ -117,10 +170,6 @@ impl Model {
             Ok(names::to_weights(&vectors, encoder.width()))
         })
     }
-}
-
-fn text_encoder(encoder: Encoder, cache: &Cache) -> Result<TextEncoder> {
-    TextEncoder::load(encoder, cache.quantized(encoder)?, &Device::flex())
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest> {

@@ -87,6 +87,16 @@ impl Taxonomy {
         Self::parse(&crate::store::files::read(path, Self::MAX_BYTES)?, &path.display().to_string())
     }
 
+    /// The tree that paths spell out, each given with its line for errors. Every one of them is selectable.
+    pub fn from_paths<'a>(paths: impl IntoIterator<Item = (&'a str, usize)>) -> Result<Self> {
+        path_list::build(paths.into_iter().map(|(path, line)| ("", path, line))).and_then(Self::checked)
+    }
+
+    /// Lets paths end at a category, as they may where training rows do.
+    pub fn make_selectable(&mut self, category: usize) {
+        self.categories[category].selectable = true;
+    }
+
     /// Reads the part of a model that holds its tree.
     pub fn load(mut weights: Weights) -> Result<Self> {
         json::read(&weights.take_text("taxonomy")?).and_then(Self::checked).map_err(|_| unusable("taxonomy"))

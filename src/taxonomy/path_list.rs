@@ -24,14 +24,20 @@ pub fn read(text: &str) -> Result<Taxonomy> {
     // "0 - 3 months" is a name, unless most lines start that way.
     let has_ids = paths.iter().filter(|(line, _)| split_id(line).is_some()).count() * 2 > paths.len();
 
+    let entry = |(text, line)| match split_id(text) {
+        Some((id, path)) if has_ids => Ok((id, path, line)),
+        None if has_ids => Err(bad(format!("line {line}: it has no id, though other lines do"))),
+        _ => Ok(("", text, line)),
+    };
+    let version = comments.first().and_then(|(comment, _)| version_in(comment));
+    Ok(Taxonomy { version, ..build(paths.into_iter().map(entry).collect::<Result<Vec<_>>>()?)? })
+}
+
+/// From ids, which may be empty, with their paths and the lines that they stand on.
+pub fn build<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, usize)>) -> Result<Taxonomy> {
     let mut drafts = vec![Draft::default()];
     let mut by_parent_and_name = HashMap::new();
-    for (text, line) in paths {
-        let (id, path) = match split_id(text) {
-            Some(split) if has_ids => split,
-            None if has_ids => return Err(bad(format!("line {line}: it has no id, though other lines do"))),
-            _ => ("", text),
-        };
+    for (id, path, line) in entries {
         let mut parent = 0;
         let mut names = path.split('>').zip(1..).peekable();
         while let Some((name, depth)) = names.next() {
@@ -57,8 +63,7 @@ pub fn read(text: &str) -> Result<Taxonomy> {
         }
     }
 
-    let version = comments.first().and_then(|(comment, _)| version_in(comment));
-    let mut taxonomy = Taxonomy { version, ..Taxonomy::default() };
+    let mut taxonomy = Taxonomy::default();
     push_children(&mut taxonomy, &drafts, 0, None)?;
     Ok(taxonomy)
 }

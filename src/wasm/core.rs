@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Weights, from_js, to_js};
 use crate::encoders::{Encoder, TextEncoder, Vector};
+use crate::head::learned::Learned;
 use crate::head::names::{self, Names};
 use crate::head::{Evidence, Head};
 use crate::{Error, ErrorCode, taxonomy, text};
@@ -84,6 +85,13 @@ impl Core {
         self.set_names(from_js(encoder)?, weights.0)
     }
 
+    /// Takes what training has learned from a built model.
+    #[wasm_bindgen(js_name = loadHead)]
+    pub fn load_head(&mut self, weights: Weights) -> Result<(), Error> {
+        self.head.set_learned(Learned::load(weights.0, self.head.taxonomy())?);
+        Ok(())
+    }
+
     /// How many categories have names to read.
     #[wasm_bindgen(js_name = nameCount)]
     pub fn name_count(&self) -> usize {
@@ -147,6 +155,7 @@ impl Core {
             [(Encoder::SmallText, self.last_title.clone()), (Encoder::LargeText, large_text), (Encoder::Photo, photo)];
         let evidence = Evidence {
             title,
+            features: None,
             vectors: vectors.into_iter().filter_map(|(encoder, vector)| Some((encoder, vector?))).collect(),
             photo_error: photo_error.map(|message| ErrorCode::BadPhoto.because(message)),
         };

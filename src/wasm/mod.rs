@@ -45,7 +45,11 @@ impl Weights {
 /// Checks a manifest, and returns it as an object.
 #[wasm_bindgen(js_name = parseManifest)]
 pub fn parse_manifest(json: &[u8], url: &str) -> Result<JsValue, Error> {
-    Ok(to_js(&Manifest::parse(json).map_err(|error| error.at(url))?))
+    let manifest = Manifest::parse(json).map_err(|error| error.at(url))?;
+    if manifest.own_features {
+        return Err(crate::ErrorCode::BadModel.because("it was trained on other features than titles and photos").at(url));
+    }
+    Ok(to_js(&manifest))
 }
 
 /// The name that a model's file with this content has.

@@ -107,7 +107,7 @@ fn multiply<S: Simd>(simd: S, mut rows: [&[f32]; BAND], panel: &[Lanes]) -> [f32
     for (depth, columns) in panel.iter().enumerate() {
         let columns = load(simd, columns);
         for (sums, row) in sums.iter_mut().zip(rows) {
-            *sums = columns.mul_add(row[depth], *sums);
+            *sums += columns * row[depth];
         }
     }
     sums

@@ -58,7 +58,7 @@ impl Linear<'_> {
                         let column = (strip * tile.panels + panel) * PANEL;
                         let sums = i32x16::load_array_ref(simd, &sums[offset * tile.panels + panel]);
                         let product = (sums - ZERO * rounded.sum).to_float::<f32x16<S>>() * rounded.scale;
-                        let mut value = product.mul_add(at(simd, self.scales, column), at(simd, self.bias, column));
+                        let mut value = product * at(simd, self.scales, column) + at(simd, self.bias, column);
                         if self.gelu {
                             value = gelu(value);
                         }

@@ -1,4 +1,7 @@
 //! The CPU kernels, behind burn's Flex backend. They borrow its tensors' memory, and copy nothing.
+//!
+//! None uses a fused multiply-add, which plain WebAssembly SIMD lacks. Rounding to 8 bits turns a difference in the
+//! last bit into a visible one, so devices agree only if they all round alike.
 
 mod attention;
 mod linear;

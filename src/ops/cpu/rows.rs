@@ -68,11 +68,11 @@ impl<'a> Norm<'a> {
         let mean = sums.reduce_sum() / row.len() as f32;
         for values in lanes(row) {
             let centred = load(simd, values) - mean;
-            squares = centred.mul_add(centred, squares);
+            squares += centred * centred;
         }
         let scale = (squares.reduce_sum() / row.len() as f32 + self.epsilon).sqrt().recip();
         for ((values, gain), bias) in lanes_mut(row).iter_mut().zip(lanes(self.gain)).zip(lanes(self.bias)) {
-            ((load(simd, values) - mean) * scale).mul_add(load(simd, gain), load(simd, bias)).store_array(values);
+            ((load(simd, values) - mean) * scale * load(simd, gain) + load(simd, bias)).store_array(values);
         }
     }
 }
@@ -154,7 +154,7 @@ pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let x = x.max(-80.0).min(80.0);
     let whole = x + ROUNDER;
     let rest = x - (whole - ROUNDER);
-    let curve = rest.mul_add(0.055_008_93, 0.242_210_96).mul_add(rest, 0.693_282_9).mul_add(rest, 1.0);
+    let curve = ((rest * 0.055_008_93 + 0.242_210_96) * rest + 0.693_282_9) * rest + 1.0;
     (curve.bitcast::<i32x16<S>>() + (whole.bitcast::<i32x16<S>>() << 23)).bitcast()
 }
 
@@ -162,5 +162,5 @@ pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 #[inline(always)]
 pub fn gelu<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     const SLOPE: f32 = -1.595_769 * std::f32::consts::LOG2_E;
-    x / (exp2(x * (x * x).mul_add(0.044_715 * SLOPE, SLOPE)) + 1.0)
+    x / (exp2(x * (x * x * (0.044_715 * SLOPE) + SLOPE)) + 1.0)
 }

@@ -1,0 +1,117 @@
+//! Words and pieces of words: the brands and model codes that the encoders blur.
+//!
+//! A gram has weights only for the outputs that it was seen with, which keeps the table small and loses no accuracy.
+
+use crate::Result;
+use crate::model::{Weights, unusable};
+
+/// Few enough for the gaps between sorted grams to be small numbers.
+const HASH_BITS: u32 = 23;
+
+/// The sorted hashes of a title's words, its pairs of words, and each word's pieces of three to five characters.
+pub fn of(title: &str) -> Vec<u32> {
+    let title = title.to_lowercase();
+    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut grams = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        let spaced: Vec<_> = format!(" {word} ").chars().collect();
+        // Paired with nothing, the last word gets a gram of its own: it often says what the product is.
+        let next = words.get(index + 1).unwrap_or(&"");
+        grams.extend([hash("word".chars().chain(spaced.iter().copied())), hash(format!("{word}+{next}").chars())]);
+        grams.extend((3..=5).flat_map(|size| spaced.windows(size)).map(|piece| hash(piece.iter().copied())));
+    }
+    grams.sort_unstable();
+    grams.dedup();
+    grams
+}
+
+/// FNV-1a, spelled out because stored models depend on it.
+fn hash(characters: impl Iterator<Item = char>) -> u32 {
+    let hash = characters.fold(0x811c_9dc5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193));
+    hash.wrapping_mul(0x9e37_79b9) >> (32 - HASH_BITS)
+}
+
+/// For each known gram, a weight for each of a few outputs.
+#[derive(Clone, Debug, Default)]
+pub struct GramTable {
+    /// Sorted.
+    grams: Vec<u32>,
+    /// Where each gram's entries end.
+    ends: Vec<u32>,
+    /// An output and its weight.
+    pub entries: Vec<(u32, f32)>,
+}
+
+impl GramTable {
+    /// From grams, outputs and weights, sorted by gram.
+    pub fn new(triples: impl IntoIterator<Item = (u32, u32, f32)>) -> Self {
+        let mut table = Self::default();
+        for (gram, output, weight) in triples {
+            if table.grams.last() == Some(&gram) {
+                table.ends.pop();
+            } else {
+                table.grams.push(gram);
+            }
+            table.entries.push((output, weight));
+            table.ends.push(table.entries.len() as u32);
+        }
+        table
+    }
+
+    /// The known grams, in the order that [`Self::span`] counts them.
+    pub fn grams(&self) -> &[u32] {
+        &self.grams
+    }
+
+    /// The entries of the gram at `index`.
+    pub fn span(&self, index: usize) -> std::ops::Range<usize> {
+        index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize
+    }
+
+    /// The index of each of a title's grams that is known, and how much each counts.
+    pub fn find(&self, grams: &[u32]) -> (Vec<u32>, f32) {
+        let known = grams.iter().filter_map(|gram| Some(self.grams.binary_search(gram).ok()? as u32));
+        (known.collect(), (grams.len().max(1) as f32).sqrt().recip())
+    }
+
+    /// Adds the weights of what [`Self::find`] found to `outputs`.
+    pub fn add(&self, (known, share): &(Vec<u32>, f32), outputs: &mut [f32]) {
+        for &index in known {
+            for &(output, weight) in &self.entries[self.span(index as usize)] {
+                outputs[output as usize] += share * weight;
+            }
+        }
+    }
+
+    /// Each entry is one word: its output above an 8-bit weight. Differences, being small, compress well.
+    pub(super) fn put(&self, weights: &mut Weights) {
+        let step = self.entries.iter().fold(1e-6, |largest, (_, weight)| weight.abs().max(largest)) / 127.0;
+        let word = |&(output, weight): &(u32, f32)| (output << 8 | u32::from((weight / step).round() as i8 as u8)) as i32;
+        let gaps = |sorted: &[u32]| Vec::from_iter(sorted.iter().scan(0, |last, &next| Some((next - std::mem::replace(last, next)) as i32)));
+        weights.put_words("grams", gaps(&self.grams));
+        weights.put_words("grams.counts", gaps(&self.ends));
+        weights.put_words("grams.entries", self.entries.iter().map(word).collect());
+        weights.put_floats("grams.step", vec![step]);
+    }
+
+    pub(super) fn take(weights: &mut Weights, outputs: usize) -> Result<Self> {
+        let sums = |gaps: Vec<i32>| {
+            let add = |sum: &mut u32, gap: i32| {
+                *sum = sum.saturating_add(gap as u32);
+                Some(*sum)
+            };
+            Vec::from_iter(gaps.into_iter().scan(0, add))
+        };
+        let step = weights.take_floats("grams.step", 1)?[0];
+        let entry = |word: i32| (word as u32 >> 8, f32::from(word as i8) * step);
+        let table = Self {
+            grams: sums(weights.take_words("grams")?),
+            ends: sums(weights.take_words("grams.counts")?),
+            entries: weights.take_words("grams.entries")?.into_iter().map(entry).collect(),
+        };
+        let fits = table.grams.len() == table.ends.len()
+            && table.ends.last().map_or(0, |&end| end as usize) == table.entries.len()
+            && table.entries.iter().all(|&(output, _)| (output as usize) < outputs);
+        fits.then_some(table).ok_or_else(|| unusable("grams"))
+    }
+}

@@ -1,0 +1,121 @@
+//! What training adds to a model: a logit for each category, from the listing's vectors and its title's grams.
+
+use serde::{Deserialize, Serialize};
+
+use super::grams::{self, GramTable};
+use super::projection::Projection;
+use super::scorer::{HeadKind, PathScores, Scorer};
+use super::{Evidence, Inputs};
+use crate::Result;
+use crate::encoders::Encoder;
+use crate::model::{Weights, unusable};
+use crate::taxonomy::Taxonomy;
+
+const BITS: f32 = 6.0;
+
+/// How far scores can be trusted, for listings with one kind of [`Inputs`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// Multiplies the scores.
+    pub sharpness: f32,
+    /// The probability from which a path is `confident`.
+    pub confident: f32,
+}
+
+/// A linear layer on one of a listing's vectors.
+#[derive(Clone, Debug)]
+pub struct Dense<M> {
+    /// Whose vector; `None` for the user's own features.
+    pub source: Option<Encoder>,
+    /// Taken off the vector first, so that a missing vector counts as an average one.
+    pub mean: Vec<f32>,
+    /// A row for each output.
+    pub matrix: M,
+}
+
+/// A trained head. Its matrices are `f32` when it comes from training, and quantized once it is loaded.
+#[derive(Clone, Debug)]
+pub struct Learned<M = Projection> {
+    /// What its outputs are, and what becomes of them.
+    pub scorer: Scorer,
+    /// One for each vector that training rows had.
+    pub dense: Vec<Dense<M>>,
+    /// One for each output.
+    pub bias: Vec<f32>,
+    /// The title's share of each output.
+    pub grams: GramTable,
+    /// In the order of [`Inputs::ALL`]; `None` where there were too few rows to tell.
+    pub calibrations: [Option<Calibration>; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    kind: HeadKind,
+    temperature: f32,
+    /// Each vector's source and width.
+    vectors: Vec<(Option<Encoder>, usize)>,
+    calibrations: [Option<Calibration>; 3],
+}
+
+impl Learned<Vec<f32>> {
+    /// The part of a model that holds it.
+    pub fn to_weights(&self) -> Weights {
+        let Scorer { kind, temperature, outputs, .. } = &self.scorer;
+        let vectors = self.dense.iter().map(|dense| (dense.source, dense.mean.len())).collect();
+        let description = Description { kind: *kind, temperature: *temperature, vectors, calibrations: self.calibrations };
+        let mut weights = Weights::default();
+        weights.put_text("head", serde_json::to_string(&description).expect("a description is always JSON"));
+        weights.put_words("outputs", outputs.iter().map(|&slot| slot as i32).collect());
+        weights.put_floats("bias", self.bias.clone());
+        for (index, Dense { mean, matrix, .. }) in self.dense.iter().enumerate() {
+            weights.put_floats(&format!("mean.{index}"), mean.clone());
+            Projection::put(&mut weights, &format!("dense.{index}"), matrix.chunks(mean.len()), mean.len(), BITS);
+        }
+        self.grams.put(&mut weights);
+        weights
+    }
+}
+
+impl Learned {
+    /// Loads what [`Learned::to_weights`] made for this taxonomy.
+    pub fn load(mut weights: Weights, taxonomy: &Taxonomy) -> Result<Self> {
+        let Description { kind, temperature, vectors, calibrations } =
+            serde_json::from_str(&weights.take_text("head")?).map_err(|_| unusable("head"))?;
+        let outputs = weights.take_words("outputs")?.into_iter().map(|slot| slot as usize).collect();
+        let scorer = Scorer { outputs, ..Scorer::new(kind, temperature, taxonomy) };
+        if scorer.outputs.iter().any(|&slot| slot >= scorer.levels.slots.len()) {
+            return Err(unusable("outputs"));
+        }
+        let count = scorer.outputs.len();
+        let dense = vectors.into_iter().enumerate().map(|(index, (source, width))| {
+            let mean = weights.take_floats(&format!("mean.{index}"), width)?;
+            Ok(Dense { source, mean, matrix: Projection::take(&mut weights, &format!("dense.{index}"), count, width)? })
+        });
+        let dense = dense.collect::<Result<_>>()?;
+        let (bias, grams) = (weights.take_floats("bias", count)?, GramTable::take(&mut weights, count)?);
+        Ok(Self { scorer, dense, bias, grams, calibrations })
+    }
+
+    /// The length of the user's own features, if those are what it reads.
+    pub fn features_width(&self) -> Option<usize> {
+        self.dense.iter().find(|dense| dense.source.is_none()).map(|dense| dense.mean.len())
+    }
+
+    /// Adds what was learned to a listing's name scores.
+    pub fn score(&self, taxonomy: &Taxonomy, evidence: &Evidence, names: Vec<f32>) -> Result<PathScores> {
+        let mut outputs = self.bias.clone();
+        for Dense { source, mean, matrix } in &self.dense {
+            let Some(vector) = evidence.vector(*source) else { continue };
+            let centred: Vec<_> = vector.iter().zip(mean).map(|(value, mean)| value - mean).collect();
+            outputs.iter_mut().zip(matrix.apply(&centred)?).for_each(|(output, product)| *output += product);
+        }
+        if let Some(title) = &evidence.title {
+            self.grams.add(&self.grams.find(&grams::of(title)), &mut outputs);
+        }
+        Ok(self.scorer.score(taxonomy, &outputs, names))
+    }
+
+    pub(super) fn calibration(&self, inputs: Inputs) -> Option<Calibration> {
+        self.calibrations[inputs as usize]
+    }
+}

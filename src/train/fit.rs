@@ -1,0 +1,146 @@
+//! One head, fitted to some rows by stochastic gradient descent.
+//!
+//! Steps shrink from epoch to epoch, so their first size bounds how far the weights can get from zero, which is the
+//! model from names alone. That size is the regularisation.
+
+use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
+
+use super::features::Features;
+use super::gram_weights::GramWeights;
+use super::loss::Loss;
+use super::network::Network;
+use super::{Row, Settings};
+use crate::Result;
+use crate::head::learned::Learned;
+use crate::head::{Head, HeadKind, Inputs, Scorer};
+use crate::ops::tensor;
+
+const RATE_DECAY: f32 = 0.75;
+/// The chance that a row with both loses its title, and the chance that it loses its photo.
+const DROP: f32 = 0.3;
+/// How fast grams learn, next to vectors.
+const GRAM_RATE: f32 = 0.8;
+/// In `ttc` a parent is on many paths. At full gain it would learn far faster than its children.
+const PARENT_GAIN: f32 = 0.6;
+
+/// What all fits of one training run share.
+pub struct Task<'a> {
+    /// Gives the name scores.
+    pub head: &'a Head,
+    pub rows: &'a [Row],
+    pub features: Features,
+    pub settings: &'a Settings,
+}
+
+pub struct Fit<'a> {
+    task: &'a Task<'a>,
+    /// Indices of the task's rows, and their grams as the table knows them.
+    rows: Vec<(usize, (Vec<u32>, f32))>,
+    scorer: Scorer,
+    /// Multiplies each output.
+    gains: Vec<f32>,
+    network: Network,
+    grams: GramWeights,
+    loss: Loss,
+    rate: f32,
+    epochs: usize,
+    random: fastrand::Rng,
+    device: Device,
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(task: &'a Task<'a>, rows: &[usize], rate: f32) -> Self {
+        let (taxonomy, settings, device) = (task.head.taxonomy(), task.settings, Device::flex().autodiff());
+        let mut scorer = Scorer::new(settings.kind, settings.temperature, taxonomy);
+        let paths: Vec<_> = rows.iter().map(|&row| scorer.levels.path(task.rows[row].label)).collect();
+        scorer.outputs = paths.concat();
+        scorer.outputs.sort_unstable();
+        scorer.outputs.dedup();
+        let output = |slot: &usize| scorer.outputs.partition_point(|output| output < slot) as u32;
+        let outputs: Vec<Vec<_>> = paths.iter().map(|path| path.iter().map(output).collect()).collect();
+        let grams = GramWeights::new(rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])));
+        let is_parent = |slot: usize| !taxonomy.categories()[scorer.levels.slots[slot].category].leaf;
+        let gain = |&slot: &usize| if scorer.kind == HeadKind::Ttc && is_parent(slot) { PARENT_GAIN } else { 1.0 };
+        Self {
+            task,
+            rows: rows.par_iter().map(|&row| (row, grams.table.find(&task.rows[row].grams))).collect(),
+            gains: scorer.outputs.iter().map(gain).collect(),
+            network: Network::new(task.features.width(), &scorer, settings, &device),
+            loss: Loss::new(&scorer, taxonomy, settings, &device),
+            scorer,
+            grams,
+            rate,
+            epochs: 0,
+            random: fastrand::Rng::with_seed(settings.seed),
+            device,
+        }
+    }
+
+    /// Goes through the rows once. `on_batch` hears how many rows each step took.
+    pub fn epoch(&mut self, mut on_batch: impl FnMut(usize)) -> Result<()> {
+        let mut order = Vec::from_iter(0..self.rows.len());
+        self.random.shuffle(&mut order);
+        let batches = order.chunks((order.len() / 16).clamp(8, 128));
+        let count = batches.len() as f32;
+        for (index, batch) in batches.enumerate() {
+            let time = self.epochs as f32 + (index + 1) as f32 / count;
+            // The first half epoch warms up.
+            self.step(batch, self.rate * RATE_DECAY.powf(time) * (2.0 * time).min(1.0))?;
+            on_batch(batch.len());
+        }
+        self.epochs += 1;
+        Ok(())
+    }
+
+    /// The head as it stands, uncalibrated.
+    pub fn learned(&self) -> Learned<Vec<f32>> {
+        let folded = self.network.forward(Tensor::eye(self.task.features.width(), &self.device)) * self.gains();
+        let (dense, bias) = self.task.features.layers(&values(folded.transpose()));
+        Learned { scorer: self.scorer.clone(), dense, bias, grams: self.grams.pruned(&self.gains), calibrations: [None; 3] }
+    }
+
+    fn step(&mut self, batch: &[usize], rate: f32) -> Result<()> {
+        let Task { head, rows, features, .. } = self.task;
+        let mut draw = |&at: &usize| match (rows[self.rows[at].0].evidence.inputs(), self.random.f32()) {
+            (Some(Inputs::Both), chance) if rows[self.rows[at].0].evidence.features.is_none() && chance < 2.0 * DROP => {
+                if chance < DROP { Inputs::Title } else { Inputs::Photo }
+            }
+            _ => Inputs::Both,
+        };
+        let shown: Vec<_> = batch.iter().map(|at| (&self.rows[*at], draw(at))).collect();
+
+        let (outputs, table, loss) = (self.gains.len(), &self.grams.table, &self.loss);
+        let prepare = |&((row, grams), inputs): &(&(usize, _), Inputs)| {
+            let evidence = rows[*row].evidence.only(inputs);
+            let mut from_grams = vec![0.0; outputs];
+            if evidence.title.is_some() {
+                table.add(grams, &mut from_grams);
+            }
+            Ok([features.of(&evidence), from_grams, loss.names_input(head.taxonomy(), &head.name_scores(&evidence)?)])
+        };
+        let prepared = shown.par_iter().map(prepare).collect::<Result<Vec<_>>>()?;
+        let [x, from_grams, names] = [0, 1, 2].map(|part| Vec::from_iter(prepared.iter().map(|row| &row[part][..])).concat());
+        let labels: Vec<_> = shown.iter().map(|((row, _), _)| rows[*row].label).collect();
+
+        let from_grams = tensor(from_grams, outputs, &self.device).require_grad();
+        let logits = (self.network.forward(tensor(x, features.width(), &self.device)) + from_grams.clone()) * self.gains();
+        let mut gradients = self.loss.of(logits, names, &labels).backward();
+        let of_outputs = values(from_grams.grad_remove(&mut gradients).expect("the grams are part of the loss"));
+        self.network.step(&mut gradients, rate);
+        for (((_, grams), inputs), gradient) in shown.iter().zip(of_outputs.chunks(outputs)) {
+            if *inputs != Inputs::Photo {
+                self.grams.step(grams, gradient, rate * GRAM_RATE);
+            }
+        }
+        Ok(())
+    }
+
+    fn gains(&self) -> Tensor<2> {
+        tensor(self.gains.clone(), self.gains.len(), &self.device)
+    }
+}
+
+pub fn values(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.into_data().try_into_vec().expect("training runs in f32")
+}

@@ -1,0 +1,199 @@
+//! The TTC paper's first stage: low-rank adapters tune an encoder to a catalogue's categories.
+
+use std::collections::BTreeMap;
+
+use burn::module::{Module, ModuleVisitor, Param};
+use burn::nn::{Dropout, DropoutConfig};
+use burn::optim::{AdamWConfig, GradientsParams};
+use burn::tensor::activation::log_softmax;
+use burn::tensor::{Device, Distribution, Tensor};
+
+use super::Row;
+use super::fit::values;
+use super::loss::indices;
+use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, sum, unit};
+use crate::model::Weights;
+use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor};
+use crate::{Cache, ErrorCode, Listing, Result, Task};
+
+const RANK: usize = 8;
+const ALPHA: f32 = 16.0;
+const DROPOUT: f64 = 0.1;
+const MOST_ROWS_IN_A_CATEGORY: usize = 1000;
+const EPOCHS: usize = 2;
+const RATE: f64 = 1e-3;
+/// Turns cosines into logits.
+const SHARPNESS: f32 = 20.0;
+
+/// The plain form, with a trainable low-rank change to each frozen linear layer.
+#[derive(Module, Debug)]
+struct Adapted;
+
+#[derive(Module, Debug)]
+struct Adapter {
+    frozen: <Plain as Ops>::Linear,
+    down: Param<Tensor<2>>,
+    up: Param<Tensor<2>>,
+    dropout: Dropout,
+}
+
+impl Ops for Adapted {
+    type Linear = Adapter;
+
+    fn load_linear(weights: Matrix, bias: Vec<f32>, device: &Device) -> Adapter {
+        let (inputs, outputs) = (weights.width(), bias.len());
+        let bound = (inputs as f64).sqrt().recip();
+        Adapter {
+            frozen: Plain::load_linear(weights, bias, device),
+            down: Param::from_tensor(Tensor::random([inputs, RANK], Distribution::Uniform(-bound, bound), device)),
+            up: Param::from_tensor(Tensor::zeros([RANK, outputs], device)),
+            dropout: DropoutConfig::new(DROPOUT).init(),
+        }
+    }
+
+    fn linear(layer: &Adapter, x: Tensor<2>, fused: Fused<'_>) -> Tensor<2> {
+        Plain::fuse(x, fused, |x| {
+            let change = (layer.dropout.forward(x.clone()).matmul(layer.down.val()) * (ALPHA / RANK as f32)).matmul(layer.up.val());
+            Plain::linear(&layer.frozen, x, Fused::default()) + change
+        })
+    }
+
+    fn attention(qkv: Tensor<2>, shape: Attention) -> Tensor<2> {
+        Plain::attention(qkv, shape)
+    }
+
+    fn layer_norm(norm: &LayerNorm, x: Tensor<2>) -> Tensor<2> {
+        Plain::layer_norm(norm, x)
+    }
+}
+
+/// A tuned encoder's quantized weights, and the mean loss of each epoch.
+pub struct Tuning {
+    pub weights: Weights,
+    pub losses: Vec<f32>,
+}
+
+/// Tunes small text or the photo encoder on rows and their listings, merges the adapters, and quantizes again.
+pub fn tune(encoder: Encoder, rows: Vec<(&Row, &Listing)>, seed: u64, cache: &Cache) -> Result<Tuning> {
+    let (device, mut random) = (Device::flex().autodiff(), fastrand::Rng::with_seed(seed));
+    device.seed(seed);
+    let (examples, centres) = balanced_sample(encoder, rows, &mut random);
+    if examples.is_empty() {
+        return Err(ErrorCode::BadOption.because("no training row has what --lora would tune an encoder on"));
+    }
+    let trainer = Trainer { centres: tensor(centres, encoder.width(), &device), random, cache };
+    let weights = cache.unquantized(encoder)?;
+    let (changes, losses) = if encoder == Encoder::Photo {
+        let photo = PhotoEncoder::<Adapted>::load(weights, &device)?;
+        let pixels = |listing: &Listing| listing.photo.as_ref().expect("the row has a photo's vector").pixels();
+        let batches = examples.chunks(2).map(<[_]>::to_vec).collect();
+        trainer.run(photo, batches, |photo, batch| {
+            let forward = |example: &Example| Ok(photo.forward(&pixels(example.listing)?));
+            Ok(Tensor::cat(batch.iter().map(forward).collect::<Result<_>>()?, 0))
+        })?
+    } else {
+        let text = TextEncoder::<Adapted>::load(encoder, weights, &device)?;
+        let mut by_length = BTreeMap::<_, Vec<_>>::new();
+        for example in examples {
+            by_length.entry(text.tokenizer().ids(example.title)?.len()).or_default().push(example);
+        }
+        let batches = by_length.values().flat_map(|group| group.chunks(32)).map(<[_]>::to_vec).collect();
+        trainer.run(text, batches, |text, batch| {
+            let ids = batch.iter().map(|example| text.tokenizer().ids(example.title)).collect::<Result<Vec<_>>>()?;
+            let tokens = text.forward(&ids)?.reshape([batch.len(), ids[0].len(), encoder.width()]);
+            Ok(tokens.mean_dim(1).squeeze_dim(1))
+        })?
+    };
+    Ok(Tuning { weights: cache.changed(encoder, &changes)?, losses })
+}
+
+#[derive(Clone)]
+struct Example<'a> {
+    title: &'a str,
+    listing: &'a Listing,
+    class: usize,
+}
+
+/// The shuffled examples, and each class's mean vector from the untuned encoder.
+fn balanced_sample<'a>(encoder: Encoder, mut rows: Vec<(&'a Row, &'a Listing)>, random: &mut fastrand::Rng) -> (Vec<Example<'a>>, Vec<f32>) {
+    random.shuffle(&mut rows);
+    let mut by_label = BTreeMap::<_, Vec<_>>::new();
+    for (row, listing) in rows {
+        if let Some(vector) = row.evidence.vector(Some(encoder)) {
+            by_label.entry(row.label).or_default().push((row.evidence.title.as_deref().unwrap_or_default(), listing, vector));
+        }
+    }
+    let (mut examples, mut centres) = (Vec::new(), Vec::new());
+    for (class, mut members) in by_label.into_values().enumerate() {
+        members.truncate(MOST_ROWS_IN_A_CATEGORY);
+        centres.extend(unit(sum(members.iter().map(|member| member.2.as_slice()), encoder.width())));
+        examples.extend(members.into_iter().map(|(title, listing, _)| Example { title, listing, class }));
+    }
+    random.shuffle(&mut examples);
+    (examples, centres)
+}
+
+struct Trainer<'a> {
+    /// Where the classifier on top starts, so that the first gradients already mean something.
+    centres: Tensor<2>,
+    random: fastrand::Rng,
+    cache: &'a Cache,
+}
+
+impl Trainer<'_> {
+    fn run<'a, M: Module>(
+        mut self,
+        encoder: M,
+        mut batches: Vec<Vec<Example<'a>>>,
+        forward: impl Fn(&M, &[Example<'a>]) -> Result<Tensor<2>>,
+    ) -> Result<(BTreeMap<String, Vec<f32>>, Vec<f32>)> {
+        let mut model = (encoder, Param::from_tensor(self.centres));
+        let mut optimizer = AdamWConfig::new().with_weight_decay(0.01).init();
+        let (examples, steps) = (batches.iter().map(Vec::len).sum::<usize>(), EPOCHS * batches.len());
+        let mut losses = vec![0.0; EPOCHS];
+        for step in 0..steps {
+            if step % batches.len() == 0 {
+                self.random.shuffle(&mut batches);
+            }
+            let batch = &batches[step % batches.len()];
+            let vectors = forward(&model.0, batch)?;
+            let cosines = (vectors.clone() / vectors.square().sum_dim(1).sqrt()).matmul(model.1.val().transpose());
+            let classes = indices(batch.iter().map(|example| example.class), &cosines.device()).unsqueeze_dim(1);
+            let loss = -log_softmax(cosines * SHARPNESS, 1).gather(1, classes).sum_dim(0);
+            losses[step / batches.len()] += values(loss.clone())[0] / examples as f32;
+            let gradients = GradientsParams::from_grads(loss.backward(), &model);
+            let time = (step as f64 + 0.5) / steps as f64;
+            model = optimizer.step(RATE * (10.0 * time).min(1.0 - time), model, gradients);
+            self.cache.report(Task::Adapt, step as u64 + 1, steps as u64);
+        }
+        let mut changes = Changes::default();
+        model.0.visit(&mut changes);
+        Ok((changes.by_layer, losses))
+    }
+}
+
+/// Gathers each adapter as a change to its layer's matrix. A layer's path in the module is its name in the weights.
+#[derive(Default)]
+struct Changes {
+    path: Vec<String>,
+    down: Option<Tensor<2>>,
+    by_layer: BTreeMap<String, Vec<f32>>,
+}
+
+impl ModuleVisitor for Changes {
+    fn enter_module(&mut self, name: &str, _container: &str) {
+        self.path.push(name.into());
+    }
+
+    fn exit_module(&mut self, _name: &str, _container: &str) {
+        self.path.pop();
+    }
+
+    /// The only parameters are each adapter's `down`, then its `up`.
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        let matrix: Tensor<2> = param.val().flatten(1, D - 1);
+        let Some(down) = self.down.take() else { return self.down = Some(matrix) };
+        let layer = self.path[..self.path.len() - 1].join(".");
+        self.by_layer.insert(layer, values(down.matmul(matrix).transpose() * (ALPHA / RANK as f32)));
+    }
+}

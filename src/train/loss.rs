@@ -1,0 +1,100 @@
+//! Each head's loss, in burn. [`Scorer`] is the same arithmetic for one listing, with no gradients.
+
+use burn::tensor::activation::log_softmax;
+use burn::tensor::{Device, Int, Tensor, TensorData};
+
+use super::Settings;
+use crate::head::levels::IMPOSSIBLE;
+use crate::head::{HeadKind, Scorer};
+use crate::ops::tensor;
+use crate::taxonomy::Taxonomy;
+
+/// The index tensors that lead from a head's outputs to its softmaxes.
+pub struct Loss {
+    scorer: Scorer,
+    level_weights: Vec<f32>,
+    disagreement_weight: f32,
+    /// The categories at which paths end, in the order of `ttc`'s softmax.
+    endings: Vec<usize>,
+    /// For each level, the output of each ending (`ttc`) or of each slot. One past the last output stands for none.
+    picks: Vec<Tensor<1, Int>>,
+    /// For each level, where each slot's parent is on the level above.
+    parents: Vec<Tensor<1, Int>>,
+    device: Device,
+}
+
+impl Loss {
+    pub fn new(scorer: &Scorer, taxonomy: &Taxonomy, settings: &Settings, device: &Device) -> Self {
+        let (levels, endings, none) = (&scorer.levels, taxonomy.selectable(), scorer.outputs.len());
+        let output = |slot: usize| scorer.outputs.binary_search(&slot).unwrap_or(none);
+        let paths: Vec<_> = endings.iter().map(|&ending| levels.path(ending)).collect();
+        let pick = |(level, slots): (usize, &std::ops::Range<usize>)| match scorer.kind {
+            HeadKind::Ttc => indices(paths.iter().map(|path| path.get(level).copied().map_or(none, output)), device),
+            _ => indices(slots.clone().map(output), device),
+        };
+        let parents = |level: usize| {
+            let above = levels.ranges[level.saturating_sub(1)].start;
+            indices(levels.slots[levels.ranges[level].clone()].iter().map(|slot| slot.parent.unwrap_or(0) - above), device)
+        };
+        Self {
+            picks: levels.ranges.iter().enumerate().map(pick).collect(),
+            parents: (0..levels.ranges.len()).map(parents).collect(),
+            scorer: scorer.clone(),
+            level_weights: settings.level_weights.clone(),
+            disagreement_weight: settings.disagreement_weight(),
+            endings,
+            device: device.clone(),
+        }
+    }
+
+    /// A row's name scores, in the form that [`Self::of`] takes them.
+    pub fn names_input(&self, taxonomy: &Taxonomy, names: &[f32]) -> Vec<f32> {
+        match self.scorer.kind {
+            HeadKind::Ttc => self.endings.iter().map(|&ending| names[ending].max(IMPOSSIBLE)).collect(),
+            _ => self.scorer.priors(taxonomy, names),
+        }
+    }
+
+    /// The sum over a batch's rows.
+    pub fn of(&self, outputs: Tensor<2>, names: Vec<f32>, labels: &[usize]) -> Tensor<1> {
+        let width = names.len() / labels.len();
+        let names = tensor(names, width, &self.device);
+        let outputs = Tensor::cat(vec![outputs, Tensor::zeros([labels.len(), 1], &self.device)], 1);
+        let picked = self.picks.iter().map(|picks| outputs.clone().select(1, picks.clone()));
+        if self.scorer.kind == HeadKind::Ttc {
+            let places = labels.iter().map(|label| self.endings.partition_point(|ending| ending < label));
+            return self.surprise(log_softmax(picked.fold(names, Tensor::add), 1), places);
+        }
+
+        let paths: Vec<_> = labels.iter().map(|&label| self.scorer.levels.path(label)).collect();
+        let mut loss = Tensor::zeros([1], &self.device);
+        let mut above: Option<Tensor<2>> = None;
+        for (level, (mut logits, slots)) in picked.zip(&self.scorer.levels.ranges).enumerate() {
+            let of_parent = above.map(|above| above.exp().select(1, self.parents[level].clone()));
+            if let (HeadKind::TtcPublished, Some(mask)) = (self.scorer.kind, &of_parent) {
+                logits = logits * mask.clone();
+            }
+            let own = log_softmax(logits / self.scorer.temperature + names.clone().narrow(1, slots.start, slots.len()), 1);
+            let weight = self.level_weights.get(level).copied().unwrap_or(1.0);
+            loss = loss + self.surprise(own.clone(), paths.iter().map(|path| path[level] - slots.start)) * weight;
+            if let Some(of_parent) = of_parent.filter(|_| self.disagreement_weight > 0.0) {
+                // The chance that draws from the two levels are not parent and child. The paper's indicator of the
+                // same event has no gradient.
+                let agreement = (own.clone().exp() * of_parent).sum();
+                loss = loss + (-agreement + labels.len() as f32) * self.disagreement_weight;
+            }
+            above = Some(own);
+        }
+        loss
+    }
+
+    fn surprise(&self, log_probabilities: Tensor<2>, places: impl Iterator<Item = usize>) -> Tensor<1> {
+        -log_probabilities.gather(1, indices(places, &self.device).unsqueeze_dim(1)).sum()
+    }
+}
+
+pub fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
+    let values: Vec<_> = values.map(|value| value as i32).collect();
+    let shape = [values.len()];
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
