@@ -39,7 +39,12 @@ impl Classifier {
     /// The best paths for each listing. The outer error is the model's or the options'; an inner one is a listing's.
     ///
     /// `on_progress` hears how many listings are done.
-    pub fn suggest_all(&mut self, listings: &[Listing], options: &Options, on_progress: impl FnMut(usize)) -> Result<Vec<Result<Answer>>> {
+    pub fn suggest_all(
+        &mut self,
+        listings: &[Listing],
+        options: &Options,
+        on_progress: impl FnMut(usize),
+    ) -> Result<Vec<Result<Answer>>> {
         let choice = self.head.choice(options)?;
         self.read_all(listings, on_progress, |head, evidence| head.suggest(&evidence, &choice))
     }
@@ -54,7 +59,9 @@ impl Classifier {
         self.load_for(listings)?;
         // Titles encode faster in numbers; photos take long enough for small batches to keep the progress moving.
         let per_thread = if listings.iter().any(|listing| listing.photo.is_some()) { 16 } else { 128 };
-        let read = |batch| Ok(Vec::from_iter(self.reader.read(batch)?.into_iter().map(|evidence| finish(&self.head, evidence))));
+        let read = |batch| {
+            Ok(Vec::from_iter(self.reader.read(batch)?.into_iter().map(|evidence| finish(&self.head, evidence))))
+        };
         let mut results = Vec::with_capacity(listings.len());
         for round in listings.chunks(per_thread * rayon::current_num_threads()) {
             results.extend(round.par_chunks(per_thread).map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten());

@@ -51,7 +51,7 @@ pub use {
     catalogue::Catalogue,
     classifier::Classifier,
     eval::{Decoding, Scores},
-    reader::{Listing, Photo},
     progress::{Progress, Task},
+    reader::{Listing, Photo},
     store::{Cache, Model, read_features},
 };

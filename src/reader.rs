@@ -51,12 +51,15 @@ impl Photo {
     fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.into()),
-            Self::File(path) => files::read(path, MAX_PHOTO_BYTES).map(Cow::Owned).map_err(|error| ErrorCode::BadPhoto.because(error)),
+            Self::File(path) => {
+                files::read(path, MAX_PHOTO_BYTES).map(Cow::Owned).map_err(|error| ErrorCode::BadPhoto.because(error))
+            }
         }
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Pixels> {
-        Pixels::decode(bytes).map_err(|error| if let Self::File(path) = self { error.at(path.display()) } else { error })
+        Pixels::decode(bytes)
+            .map_err(|error| if let Self::File(path) = self { error.at(path.display()) } else { error })
     }
 }
 
@@ -93,7 +96,9 @@ impl Reader {
     pub fn load_for(&mut self, listings: &[Listing], model: &Model, cache_folder: Option<&Path>) -> Result<()> {
         let device = Device::flex();
         if self.text.is_empty() && listings.iter().any(|listing| listing.title().is_some()) {
-            let load = |&name: &Encoder| Loaded::new(name, TextEncoder::load(name, model.load(name.weights())?, &device)?, model, cache_folder);
+            let load = |&name: &Encoder| {
+                Loaded::new(name, TextEncoder::load(name, model.load(name.weights())?, &device)?, model, cache_folder)
+            };
             self.text = model.quality().title_encoders().iter().map(load).collect::<Result<_>>()?;
         }
         if self.photo.is_none() && listings.iter().filter_map(Listing::photo).any(|photo| photo.pixels().is_ok()) {
@@ -108,7 +113,8 @@ impl Reader {
     }
 
     pub fn read(&self, listings: &[Listing]) -> Result<Vec<Evidence>> {
-        let mut all: Vec<_> = listings.par_iter().map(|listing| self.read_all_but_text(listing)).collect::<Result<_>>()?;
+        let mut all: Vec<_> =
+            listings.par_iter().map(|listing| self.read_all_but_text(listing)).collect::<Result<_>>()?;
         for loaded in &self.text {
             let mut unread = Vec::new();
             for evidence in &mut all {
@@ -127,7 +133,8 @@ impl Reader {
     }
 
     fn read_all_but_text(&self, listing: &Listing) -> Result<Evidence> {
-        let mut evidence = Evidence { title: listing.title(), features: listing.features.clone(), ..Evidence::default() };
+        let mut evidence =
+            Evidence { title: listing.title(), features: listing.features.clone(), ..Evidence::default() };
         match listing.photo().map(|photo| self.photo_vector(photo)) {
             Some(Ok(vector)) => evidence.vectors.push((Encoder::Photo, vector)),
             Some(Err(error)) if error.code() == ErrorCode::BadPhoto => evidence.photo_error = Some(error),

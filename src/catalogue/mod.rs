@@ -130,7 +130,9 @@ impl Catalogue {
 
     fn label_texts(&self) -> impl Iterator<Item = (&Row, Option<&str>)> {
         let column = self.column("category");
-        self.rows.iter().map(move |row| (row, row.text(column).filter(|label| !is_placeholder(label)).map(output::unguarded)))
+        self.rows
+            .iter()
+            .map(move |row| (row, row.text(column).filter(|label| !is_placeholder(label)).map(output::unguarded)))
     }
 
     fn column(&self, name: &str) -> Option<usize> {
@@ -138,9 +140,7 @@ impl Catalogue {
     }
 
     fn check_shape(&self) -> Result<()> {
-        if let Some(name) =
-            COLUMNS.iter().find(|name| self.header.columns_named(name).count() > 1)
-        {
+        if let Some(name) = COLUMNS.iter().find(|name| self.header.columns_named(name).count() > 1) {
             return Err(row_error(&self.path, &self.header, format!("two columns are named \"{name}\"; rename one")));
         }
         let columns = self.header.cells.len();

@@ -12,7 +12,8 @@ use crate::train::Settings;
 use crate::{Catalogue, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
 
 pub fn train(arguments: Train) -> Result<()> {
-    let Train { catalogue, taxonomy, output, features, making, head, level_weights, temperature, ablation, lora, seed } = arguments;
+    let Train { catalogue, taxonomy, output, features, making, head, level_weights, temperature, ablation, lora, seed } =
+        arguments;
     let lora = lora.map(|lora| if lora == Lora::Text { Encoder::SmallText } else { Encoder::Photo });
     let settings = Settings { kind: head, level_weights, temperature, ablation, lora, seed };
     Model::check_destination(&output)?;
@@ -27,7 +28,11 @@ pub fn train(arguments: Train) -> Result<()> {
     let (model, summary) = crate::train::train(model, &listings, &labels, &settings, &cache)?;
     warn_about(&catalogue, summary.troubles.iter().map(|(listing, error)| (rows[*listing], error.to_string())));
     let manifest = model.save(&output)?;
-    eprintln!("{}\n{}", print::trained(&summary, catalogue.len() - rows.len()), print::built(&model, &manifest, &output));
+    eprintln!(
+        "{}\n{}",
+        print::trained(&summary, catalogue.len() - rows.len()),
+        print::built(&model, &manifest, &output)
+    );
     Ok(())
 }
 
@@ -35,7 +40,8 @@ pub fn eval(arguments: Eval) -> Result<()> {
     let Eval { catalogue: path, json, report, model: folders, taxonomy, features, decoding, mask, making } = arguments;
     let catalogue = Catalogue::read(&path)?;
     let report = report.as_deref().map(WholeFile::create).transpose()?;
-    let mut models: Vec<_> = folders.iter().map(|folder| Ok((folder.display().to_string(), Model::open(folder)?))).collect::<Result<_>>()?;
+    let mut models: Vec<_> =
+        folders.iter().map(|folder| Ok((folder.display().to_string(), Model::open(folder)?))).collect::<Result<_>>()?;
     if models.is_empty() {
         models.push(("From names alone".into(), making.model(taxonomy.as_deref())?));
     }
@@ -49,10 +55,20 @@ pub fn eval(arguments: Eval) -> Result<()> {
         let report = |done| progress(Task::Classify, done as u64, rows.len() as u64);
         let outcomes = crate::eval::evaluate(&mut classifier, (&listings, &labels), &options, decoding, report)?;
         if entries.is_empty() {
-            warn_about(&catalogue, rows.iter().zip(&outcomes).filter_map(|(&row, outcome)| Some((row, trouble_of(&outcome.answer)?))));
+            warn_about(
+                &catalogue,
+                rows.iter().zip(&outcomes).filter_map(|(&row, outcome)| Some((row, trouble_of(&outcome.answer)?))),
+            );
         }
-        let rows = rows.iter().zip(listings).map(|(&row, listing)| (catalogue.line(row), listing.title.unwrap_or_default()));
-        entries.push(Entry { name, scores: Scores::new(&taxonomy, &outcomes), taxonomy, rows: rows.collect(), outcomes });
+        let rows =
+            rows.iter().zip(listings).map(|(&row, listing)| (catalogue.line(row), listing.title.unwrap_or_default()));
+        entries.push(Entry {
+            name,
+            scores: Scores::new(&taxonomy, &outcomes),
+            taxonomy,
+            rows: rows.collect(),
+            outcomes,
+        });
     }
 
     if let Some(file) = report {
@@ -76,7 +92,8 @@ impl Labelled {
             None => catalogue.listings()?,
         };
         let all = catalogue.labels(taxonomy)?.into_iter().zip(listings).enumerate();
-        let (rows, listings, labels): (Vec<_>, _, _) = all.filter_map(|(row, (label, listing))| Some((row, listing, label?))).collect();
+        let (rows, listings, labels): (Vec<_>, _, _) =
+            all.filter_map(|(row, (label, listing))| Some((row, listing, label?))).collect();
         if rows.is_empty() {
             return Err(ErrorCode::BadCatalogue.because("no row has a \"category\"").at(catalogue.path().display()));
         }

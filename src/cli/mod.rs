@@ -14,8 +14,7 @@ use clap::Parser;
 
 use crate::store::files::WholeFile;
 use crate::{
-    Answer, Cache, Catalogue, Classifier, ErrorCode, Listing, Model, Options, Photo, Quality, Result, Task,
-    Taxonomy,
+    Answer, Cache, Catalogue, Classifier, ErrorCode, Listing, Model, Options, Photo, Quality, Result, Task, Taxonomy,
 };
 
 /// Runs the command in the program's arguments.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::model::{Manifest, Part};
 use crate::eval::report::Entry;
+use crate::model::{Manifest, Part};
 use crate::train::{Check, Summary};
 use crate::{Answer, ErrorCode, Model, Scores, Taxonomy};
 
@@ -69,12 +69,19 @@ pub fn trained(summary: &Summary, unlabelled: usize) -> String {
     let Summary { rows, troubles, check, adapter_losses, fitting } = summary;
     let photos = troubles.iter().filter(|(_, error)| error.code() == ErrorCode::BadPhoto).count();
     let mut lines = vec![format!("Fitted {rows} rows in {:.1} s", fitting.as_secs_f64())];
-    let left_out = [("Rows with no category", unlabelled), ("Rows with no title and no photo", troubles.len() - photos), ("Photos that could not be read", photos)];
+    let left_out = [
+        ("Rows with no category", unlabelled),
+        ("Rows with no title and no photo", troubles.len() - photos),
+        ("Photos that could not be read", photos),
+    ];
     lines.extend(left_out.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")));
-    lines.extend(adapter_losses.iter().zip(1..).map(|(loss, epoch)| format!("The adapters' loss in epoch {epoch}: {loss:.3}")));
+    lines.extend(
+        adapter_losses.iter().zip(1..).map(|(loss, epoch)| format!("The adapters' loss in epoch {epoch}: {loss:.3}")),
+    );
     lines.push(match *check {
         Some(Check { rows, exact_match, top3, exact_match_from_names }) => {
-            let [first, top3, names] = [exact_match, top3, exact_match_from_names].map(|share| percent(share).trim().to_owned());
+            let [first, top3, names] =
+                [exact_match, top3, exact_match_from_names].map(|share| percent(share).trim().to_owned());
             format!("On {rows} rows that were set aside: {first} right ({names} from names alone), {top3} in the top 3")
         }
         None => "There are too few rows to set some aside and measure it; the names still lead".into(),

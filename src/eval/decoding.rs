@@ -27,7 +27,8 @@ pub fn decode(decoding: Decoding, levels: &Levels, scores: &[f32], independent: 
     let slots = match decoding {
         Decoding::Exact => return None,
         Decoding::Levels => {
-            let best = |range: &std::ops::Range<usize>| range.clone().rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+            let best =
+                |range: &std::ops::Range<usize>| range.clone().rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
             levels.ranges.iter().filter_map(best).collect()
         }
         Decoding::Greedy => beam(levels, scores, independent, 1),

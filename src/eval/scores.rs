@@ -82,7 +82,8 @@ impl Scores {
         let (shared, suggested, labelled) = (precision.0, precision.1, levels.iter().map(|level| level.1).sum());
         let of_all = |count| Tally(count, outcomes.len()).fraction();
         let curve = precision_curve(outcomes);
-        let coverage = |least| curve.iter().rfind(|&&(_, precision)| precision >= least).map_or(0.0, |&(coverage, _)| coverage);
+        let coverage =
+            |least| curve.iter().rfind(|&&(_, precision)| precision >= least).map_or(0.0, |&(coverage, _)| coverage);
         Self {
             rows: outcomes.len(),
             exact_match: exact.fraction(),

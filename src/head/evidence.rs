@@ -1,7 +1,7 @@
 //! What the encoders made of a listing.
 
-use crate::{Error, ErrorCode};
 use crate::encoders::{Encoder, Vector};
+use crate::{Error, ErrorCode};
 
 /// A listing's vectors.
 #[derive(Clone, Debug, Default)]

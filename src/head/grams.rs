@@ -86,8 +86,11 @@ impl GramTable {
     /// Each entry is one word: its output above an 8-bit weight. Differences, being small, compress well.
     pub(super) fn put(&self, weights: &mut Weights) {
         let step = self.entries.iter().fold(1e-6, |largest, (_, weight)| weight.abs().max(largest)) / 127.0;
-        let word = |&(output, weight): &(u32, f32)| (output << 8 | u32::from((weight / step).round() as i8 as u8)) as i32;
-        let gaps = |sorted: &[u32]| Vec::from_iter(sorted.iter().scan(0, |last, &next| Some((next - std::mem::replace(last, next)) as i32)));
+        let word =
+            |&(output, weight): &(u32, f32)| (output << 8 | u32::from((weight / step).round() as i8 as u8)) as i32;
+        let gaps = |sorted: &[u32]| {
+            Vec::from_iter(sorted.iter().scan(0, |last, &next| Some((next - std::mem::replace(last, next)) as i32)))
+        };
         weights.put_words("grams", gaps(&self.grams));
         weights.put_words("grams.counts", gaps(&self.ends));
         weights.put_words("grams.entries", self.entries.iter().map(word).collect());

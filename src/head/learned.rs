@@ -60,12 +60,14 @@ struct Description {
 impl Learned<Vec<f32>> {
     /// The part of a model that holds it.
     pub fn to_weights(&self) -> Weights {
-        let Scorer { kind, temperature, outputs, .. } = &self.scorer;
+        let Scorer { kind, temperature, outputs, name_trust, .. } = &self.scorer;
         let vectors = self.dense.iter().map(|dense| (dense.source, dense.mean.len())).collect();
-        let description = Description { kind: *kind, temperature: *temperature, vectors, calibrations: self.calibrations };
+        let description =
+            Description { kind: *kind, temperature: *temperature, vectors, calibrations: self.calibrations };
         let mut weights = Weights::default();
         weights.put_text("head", serde_json::to_string(&description).expect("a description is always JSON"));
         weights.put_words("outputs", outputs.iter().map(|&slot| slot as i32).collect());
+        weights.put_floats("name_trust", name_trust.clone());
         weights.put_floats("bias", self.bias.clone());
         for (index, Dense { mean, matrix, .. }) in self.dense.iter().enumerate() {
             weights.put_floats(&format!("mean.{index}"), mean.clone());
@@ -82,7 +84,8 @@ impl Learned {
         let Description { kind, temperature, vectors, calibrations } =
             serde_json::from_str(&weights.take_text("head")?).map_err(|_| unusable("head"))?;
         let outputs = weights.take_words("outputs")?.into_iter().map(|slot| slot as usize).collect();
-        let scorer = Scorer { outputs, ..Scorer::new(kind, temperature, taxonomy) };
+        let name_trust = weights.take_floats("name_trust", taxonomy.categories().len())?;
+        let scorer = Scorer { outputs, name_trust, ..Scorer::new(kind, temperature, taxonomy) };
         if scorer.outputs.iter().any(|&slot| slot >= scorer.levels.slots.len()) {
             return Err(unusable("outputs"));
         }

@@ -137,7 +137,9 @@ impl Head {
             warnings.extend(self.hold_back_early_photo(&mut compared, choice));
         }
         if compared.is_empty() && evidence.features.is_none() {
-            return Err(evidence.trouble().unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
+            return Err(evidence
+                .trouble()
+                .unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
         }
 
         let Verdict { distribution, calibration, .. } = self.judge(evidence, &compared, choice)?;
@@ -186,7 +188,8 @@ impl Head {
             return None;
         }
         let photo = compared.remove(compared.iter().position(|similarities| similarities.encoder == Encoder::Photo)?);
-        let ending = PathScores::of_names(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy, 1.0).ending;
+        let ending =
+            PathScores::of_names(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy, 1.0).ending;
         let read: f32 =
             choice.endings.iter().filter(|&&category| names.has(category)).map(|&category| ending[category]).sum();
         if compared.is_empty() || read < ENOUGH_READ {
@@ -215,7 +218,10 @@ impl Head {
     fn judge(&self, evidence: &Evidence, compared: &[Similarities], choice: &Choice) -> Result<Verdict> {
         let names = self.sum_names(compared, &choice.endings);
         let (scores, calibration) = match &self.learned {
-            Some(learned) => (learned.score(&self.taxonomy, evidence, names)?, evidence.inputs().and_then(|inputs| learned.calibration(inputs))),
+            Some(learned) => (
+                learned.score(&self.taxonomy, evidence, names)?,
+                evidence.inputs().and_then(|inputs| learned.calibration(inputs)),
+            ),
             None => (PathScores::of_names(names), None),
         };
         let distribution = scores.distribution(&self.taxonomy, calibration.unwrap_or(UNCALIBRATED).sharpness);

@@ -57,12 +57,26 @@ pub struct Scorer {
     pub levels: Levels,
     /// The slot of each learned logit. Only slots that training rows passed through have one; the rest stay at zero.
     pub outputs: Vec<usize>,
+    /// For each category, how much of its name score counts: less, the more rows have taught it.
+    pub name_trust: Vec<f32>,
 }
 
 impl Scorer {
     /// One with no outputs yet.
     pub fn new(kind: HeadKind, temperature: f32, taxonomy: &Taxonomy) -> Self {
-        Self { kind, temperature, levels: Levels::new(taxonomy, kind != HeadKind::Ttc), outputs: Vec::new() }
+        Self {
+            kind,
+            temperature,
+            levels: Levels::new(taxonomy, kind != HeadKind::Ttc),
+            outputs: Vec::new(),
+            name_trust: vec![1.0; taxonomy.categories().len()],
+        }
+    }
+
+    /// Name scores as far as they are trusted.
+    pub fn trusted(&self, mut names: Vec<f32>) -> Vec<f32> {
+        names.iter_mut().zip(&self.name_trust).for_each(|(score, trust)| *score *= trust);
+        names
     }
 
     /// What names say about each slot, for the per-level heads: its log-probability from the name scores alone.
@@ -74,7 +88,7 @@ impl Scorer {
     pub fn score(&self, taxonomy: &Taxonomy, outputs: &[f32], names: Vec<f32>) -> PathScores {
         let mut by_slot = vec![0.0; self.levels.slots.len()];
         self.outputs.iter().zip(outputs).for_each(|(&slot, &logit)| by_slot[slot] = logit);
-        let mut scores = PathScores::of_names(names);
+        let mut scores = PathScores::of_names(self.trusted(names));
         if self.kind != HeadKind::Ttc {
             let (priors, transition) = (self.priors(taxonomy, &scores.endings), self.kind == HeadKind::TtcPublished);
             by_slot = self.levels.log_softmax(&by_slot, &priors, self.temperature, transition);

@@ -176,7 +176,10 @@ impl Converter<'_> {
     }
 
     fn put_linear(&mut self, name: &str, mut matrix: Vec<f32>, bias: Vec<f32>, bits: fn(Bits) -> f32) {
-        matrix.iter_mut().zip(self.changes.get(name).into_iter().flatten()).for_each(|(weight, change)| *weight += change);
+        matrix
+            .iter_mut()
+            .zip(self.changes.get(name).into_iter().flatten())
+            .for_each(|(weight, change)| *weight += change);
         self.weights.put_matrix(name, &matrix, matrix.len() / bias.len(), self.bits.map(bits));
         self.weights.put_floats(&format!("{name}.bias"), bias);
     }

@@ -15,7 +15,8 @@ const MAX_WIDTH: usize = 16_384;
 pub fn read_features(path: &Path, rows: usize) -> Result<Vec<Vector>> {
     let bytes = files::read(path, MAX_BYTES)?;
     let bad = |cause: String| ErrorCode::BadCatalogue.because(cause).at(path.display());
-    let tensors = SafeTensors::deserialize(&bytes).map_err(|cause| bad(format!("not a safetensors file ({cause})")))?.tensors();
+    let tensors =
+        SafeTensors::deserialize(&bytes).map_err(|cause| bad(format!("not a safetensors file ({cause})")))?.tensors();
     let [(_, matrix)] = &tensors[..] else {
         return Err(bad(format!("it has {} tensors; save just one", tensors.len())));
     };
@@ -24,9 +25,12 @@ pub fn read_features(path: &Path, rows: usize) -> Result<Vec<Vector>> {
         return Err(bad(format!("its tensor is {dtype:?} {shape:?}; save an F32 matrix of up to {MAX_WIDTH} columns")));
     };
     if height != rows {
-        return Err(bad(format!("it has {height} rows and the catalogue {rows}; save a vector for each row, in order")));
+        return Err(bad(format!(
+            "it has {height} rows and the catalogue {rows}; save a vector for each row, in order"
+        )));
     }
-    let vectors: Vec<Vector> = matrix.data().chunks(width * size_of::<f32>()).map(bytemuck::pod_collect_to_vec).collect();
+    let vectors: Vec<Vector> =
+        matrix.data().chunks(width * size_of::<f32>()).map(bytemuck::pod_collect_to_vec).collect();
     match vectors.iter().position(|vector| !vector.iter().all(|value| value.abs() < 1e12)) {
         Some(row) => Err(bad(format!("vector {} holds a value that is not a number, or is huge", row + 1))),
         None => Ok(vectors),

@@ -40,12 +40,19 @@ impl Model {
         let manifest = read_manifest(folder)?;
         let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
         let Manifest { quality, own_features, .. } = manifest;
-        Ok(Self { taxonomy, quality, origin: Origin::Folder(folder.into(), manifest), own_features, trained: BTreeMap::new() })
+        Ok(Self {
+            taxonomy,
+            quality,
+            origin: Origin::Folder(folder.into(), manifest),
+            own_features,
+            trained: BTreeMap::new(),
+        })
     }
 
     /// A model from a taxonomy's names alone. With no `quality`, it is compact for English names and best for others.
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
-        let small_text = || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
+        let small_text =
+            || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
         let quality = quality.map_or_else(|| names::default_quality(&taxonomy, small_text()?.tokenizer()), Ok)?;
         Ok(Self { taxonomy, quality, origin: Origin::Names(cache), own_features: false, trained: BTreeMap::new() })
     }
@@ -62,7 +69,8 @@ impl Model {
 
     /// Whether labelled rows have taught it.
     pub fn is_trained(&self) -> bool {
-        self.trained.contains_key(&Part::Head) || matches!(&self.origin, Origin::Folder(_, manifest) if manifest.parts.contains_key(&Part::Head))
+        self.trained.contains_key(&Part::Head)
+            || matches!(&self.origin, Origin::Folder(_, manifest) if manifest.parts.contains_key(&Part::Head))
     }
 
     /// Whether it reads [`Listing::features`](crate::Listing::features), and not titles and photos.

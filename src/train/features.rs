@@ -22,8 +22,10 @@ impl Features {
         let block = |source| {
             let vectors: Vec<_> = rows.iter().filter_map(|row| Some(row.evidence.vector(source)?.as_slice())).collect();
             let count = vectors.len() as f32;
-            let mean = Vec::from_iter(sum(vectors.iter().copied(), vectors.first()?.len()).iter().map(|sum| sum / count));
-            let squares = |vector: &&[f32]| vector.iter().zip(&mean).map(|(value, mean)| (value - mean).powi(2)).sum::<f32>();
+            let mean =
+                Vec::from_iter(sum(vectors.iter().copied(), vectors.first()?.len()).iter().map(|sum| sum / count));
+            let squares =
+                |vector: &&[f32]| vector.iter().zip(&mean).map(|(value, mean)| (value - mean).powi(2)).sum::<f32>();
             // A few rows that are nearly equal must not blow up the rest of the world.
             let spread = (vectors.iter().map(squares).sum::<f32>() + 0.5 * dot(&mean, &mean)) / count;
             Some(Block { source, scale: spread.sqrt().max(1e-12).recip(), mean })

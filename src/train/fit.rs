@@ -6,6 +6,7 @@
 use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
+use super::balance::Balance;
 use super::features::Features;
 use super::gram_weights::GramWeights;
 use super::loss::Loss;
@@ -19,8 +20,6 @@ use crate::ops::tensor;
 const RATE_DECAY: f32 = 0.75;
 /// The chance that a row with both loses its title, and the chance that it loses its photo.
 const DROP: f32 = 0.3;
-/// How fast grams learn, next to vectors.
-const GRAM_RATE: f32 = 0.8;
 /// In `ttc` a parent is on many paths. At full gain it would learn far faster than its children.
 const PARENT_GAIN: f32 = 0.6;
 
@@ -38,6 +37,7 @@ pub struct Fit<'a> {
     /// Indices of the task's rows, and their grams as the table knows them.
     rows: Vec<(usize, (Vec<u32>, f32))>,
     scorer: Scorer,
+    balance: Balance,
     /// Multiplies each output.
     gains: Vec<f32>,
     network: Network,
@@ -57,9 +57,13 @@ impl<'a> Fit<'a> {
         scorer.outputs = paths.concat();
         scorer.outputs.sort_unstable();
         scorer.outputs.dedup();
+        let balance = Balance::new(rows.iter().map(|&row| task.rows[row].label), taxonomy.categories().len());
+        scorer.name_trust = balance.name_trust();
         let output = |slot: &usize| scorer.outputs.partition_point(|output| output < slot) as u32;
         let outputs: Vec<Vec<_>> = paths.iter().map(|path| path.iter().map(output).collect()).collect();
-        let grams = GramWeights::new(rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])));
+        let grams = GramWeights::new(
+            rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])),
+        );
         let is_parent = |slot: usize| !taxonomy.categories()[scorer.levels.slots[slot].category].leaf;
         let gain = |&slot: &usize| if scorer.kind == HeadKind::Ttc && is_parent(slot) { PARENT_GAIN } else { 1.0 };
         Self {
@@ -69,6 +73,7 @@ impl<'a> Fit<'a> {
             network: Network::new(task.features.width(), &scorer, settings, &device),
             loss: Loss::new(&scorer, taxonomy, settings, &device),
             scorer,
+            balance,
             grams,
             rate,
             epochs: 0,
@@ -97,40 +102,57 @@ impl<'a> Fit<'a> {
     pub fn learned(&self) -> Learned<Vec<f32>> {
         let folded = self.network.forward(Tensor::eye(self.task.features.width(), &self.device)) * self.gains();
         let (dense, bias) = self.task.features.layers(&values(folded.transpose()));
-        Learned { scorer: self.scorer.clone(), dense, bias, grams: self.grams.pruned(&self.gains), calibrations: [None; 3] }
+        Learned {
+            scorer: self.scorer.clone(),
+            dense,
+            bias,
+            grams: self.grams.pruned(&self.gains),
+            calibrations: [None; 3],
+        }
     }
 
     fn step(&mut self, batch: &[usize], rate: f32) -> Result<()> {
         let Task { head, rows, features, .. } = self.task;
         let mut draw = |&at: &usize| match (rows[self.rows[at].0].evidence.inputs(), self.random.f32()) {
-            (Some(Inputs::Both), chance) if rows[self.rows[at].0].evidence.features.is_none() && chance < 2.0 * DROP => {
-                if chance < DROP { Inputs::Title } else { Inputs::Photo }
+            (Some(Inputs::Both), chance)
+                if rows[self.rows[at].0].evidence.features.is_none() && chance < 2.0 * DROP =>
+            {
+                if chance < DROP {
+                    Inputs::Title
+                } else {
+                    Inputs::Photo
+                }
             }
             _ => Inputs::Both,
         };
         let shown: Vec<_> = batch.iter().map(|at| (&self.rows[*at], draw(at))).collect();
 
-        let (outputs, table, loss) = (self.gains.len(), &self.grams.table, &self.loss);
+        let Self { scorer, balance, loss, grams: GramWeights { table, .. }, .. } = &*self;
+        let outputs = scorer.outputs.len();
         let prepare = |&((row, grams), inputs): &(&(usize, _), Inputs)| {
             let evidence = rows[*row].evidence.only(inputs);
             let mut from_grams = vec![0.0; outputs];
             if evidence.title.is_some() {
                 table.add(grams, &mut from_grams);
             }
-            Ok([features.of(&evidence), from_grams, loss.names_input(head.taxonomy(), &head.name_scores(&evidence)?)])
+            let mut names = scorer.trusted(head.name_scores(&evidence)?);
+            balance.handicap(&mut names, rows[*row].label);
+            Ok([features.of(&evidence), from_grams, loss.names_input(head.taxonomy(), &names)])
         };
         let prepared = shown.par_iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let [x, from_grams, names] = [0, 1, 2].map(|part| Vec::from_iter(prepared.iter().map(|row| &row[part][..])).concat());
+        let [x, from_grams, names] =
+            [0, 1, 2].map(|part| Vec::from_iter(prepared.iter().map(|row| &row[part][..])).concat());
         let labels: Vec<_> = shown.iter().map(|((row, _), _)| rows[*row].label).collect();
 
         let from_grams = tensor(from_grams, outputs, &self.device).require_grad();
-        let logits = (self.network.forward(tensor(x, features.width(), &self.device)) + from_grams.clone()) * self.gains();
+        let logits =
+            (self.network.forward(tensor(x, features.width(), &self.device)) + from_grams.clone()) * self.gains();
         let mut gradients = self.loss.of(logits, names, &labels).backward();
         let of_outputs = values(from_grams.grad_remove(&mut gradients).expect("the grams are part of the loss"));
         self.network.step(&mut gradients, rate);
         for (((_, grams), inputs), gradient) in shown.iter().zip(of_outputs.chunks(outputs)) {
             if *inputs != Inputs::Photo {
-                self.grams.step(grams, gradient, rate * GRAM_RATE);
+                self.grams.step(grams, gradient, rate * self.balance.gram_rate());
             }
         }
         Ok(())

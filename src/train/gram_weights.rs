@@ -32,7 +32,8 @@ impl GramWeights {
             }
         }
         rayon::slice::ParallelSliceMut::par_sort_unstable(&mut pairs[..]);
-        let common = pairs.chunk_by(|a, b| a == b).filter(|same| same.len() as u32 * RAREST_SHARE >= counts[&same[0].0]);
+        let common =
+            pairs.chunk_by(|a, b| a == b).filter(|same| same.len() as u32 * RAREST_SHARE >= counts[&same[0].0]);
         let table = GramTable::new(common.map(|same| (same[0].0, same[0].1, 0.0)));
         let row_counts: Vec<_> = table.grams().iter().map(|gram| counts[gram]).collect();
         let rarity = |&count: &u32| (((1.0 + total) / (1.0 + count as f32)).ln() + 1.0).powi(2);

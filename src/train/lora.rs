@@ -53,7 +53,8 @@ impl Ops for Adapted {
 
     fn linear(layer: &Adapter, x: Tensor<2>, fused: Fused<'_>) -> Tensor<2> {
         Plain::fuse(x, fused, |x| {
-            let change = (layer.dropout.forward(x.clone()).matmul(layer.down.val()) * (ALPHA / RANK as f32)).matmul(layer.up.val());
+            let change = (layer.dropout.forward(x.clone()).matmul(layer.down.val()) * (ALPHA / RANK as f32))
+                .matmul(layer.up.val());
             Plain::linear(&layer.frozen, x, Fused::default()) + change
         })
     }
@@ -115,12 +116,20 @@ struct Example<'a> {
 }
 
 /// The shuffled examples, and each class's mean vector from the untuned encoder.
-fn balanced_sample<'a>(encoder: Encoder, mut rows: Vec<(&'a Row, &'a Listing)>, random: &mut fastrand::Rng) -> (Vec<Example<'a>>, Vec<f32>) {
+fn balanced_sample<'a>(
+    encoder: Encoder,
+    mut rows: Vec<(&'a Row, &'a Listing)>,
+    random: &mut fastrand::Rng,
+) -> (Vec<Example<'a>>, Vec<f32>) {
     random.shuffle(&mut rows);
     let mut by_label = BTreeMap::<_, Vec<_>>::new();
     for (row, listing) in rows {
         if let Some(vector) = row.evidence.vector(Some(encoder)) {
-            by_label.entry(row.label).or_default().push((row.evidence.title.as_deref().unwrap_or_default(), listing, vector));
+            by_label.entry(row.label).or_default().push((
+                row.evidence.title.as_deref().unwrap_or_default(),
+                listing,
+                vector,
+            ));
         }
     }
     let (mut examples, mut centres) = (Vec::new(), Vec::new());

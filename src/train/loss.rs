@@ -34,7 +34,10 @@ impl Loss {
         };
         let parents = |level: usize| {
             let above = levels.ranges[level.saturating_sub(1)].start;
-            indices(levels.slots[levels.ranges[level].clone()].iter().map(|slot| slot.parent.unwrap_or(0) - above), device)
+            indices(
+                levels.slots[levels.ranges[level].clone()].iter().map(|slot| slot.parent.unwrap_or(0) - above),
+                device,
+            )
         };
         Self {
             picks: levels.ranges.iter().enumerate().map(pick).collect(),
@@ -74,7 +77,8 @@ impl Loss {
             if let (HeadKind::TtcPublished, Some(mask)) = (self.scorer.kind, &of_parent) {
                 logits = logits * mask.clone();
             }
-            let own = log_softmax(logits / self.scorer.temperature + names.clone().narrow(1, slots.start, slots.len()), 1);
+            let own =
+                log_softmax(logits / self.scorer.temperature + names.clone().narrow(1, slots.start, slots.len()), 1);
             let weight = self.level_weights.get(level).copied().unwrap_or(1.0);
             loss = loss + self.surprise(own.clone(), paths.iter().map(|path| path[level] - slots.start)) * weight;
             if let Some(of_parent) = of_parent.filter(|_| self.disagreement_weight > 0.0) {

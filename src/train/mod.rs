@@ -1,5 +1,6 @@
 //! Teaching a model with labelled listings.
 
+mod balance;
 mod features;
 mod fit;
 mod gram_weights;
@@ -110,7 +111,13 @@ struct Row {
 }
 
 /// Trains a model from names on listings and their labels, which index its taxonomy. Labelled parents become selectable.
-pub fn train(mut model: Model, listings: &[Listing], labels: &[usize], settings: &Settings, cache: &Cache) -> Result<(Model, Summary)> {
+pub fn train(
+    mut model: Model,
+    listings: &[Listing],
+    labels: &[usize],
+    settings: &Settings,
+    cache: &Cache,
+) -> Result<(Model, Summary)> {
     settings.check()?;
     model.prepare_for_training(labels, listings.iter().any(|listing| listing.features.is_some()))?;
     let mut classifier = Classifier::new(model).remembering(cache);
@@ -146,14 +153,24 @@ pub fn train(mut model: Model, listings: &[Listing], labels: &[usize], settings:
 
 type Troubles = Vec<(usize, Error)>;
 
-fn read(classifier: &mut Classifier, listings: &[Listing], labels: &[usize], cache: &Cache) -> Result<(Vec<Row>, Troubles)> {
+fn read(
+    classifier: &mut Classifier,
+    listings: &[Listing],
+    labels: &[usize],
+    cache: &Cache,
+) -> Result<(Vec<Row>, Troubles)> {
     let report = |done| cache.report(Task::Encode, done as u64, listings.len() as u64);
     let (mut rows, mut troubles) = (Vec::new(), Vec::new());
     let all = classifier.read_all(listings, report, |_, evidence| evidence)?;
     for (listing, (evidence, &label)) in all.into_iter().zip(labels).enumerate() {
         troubles.extend(evidence.trouble().map(|error| (listing, error)));
         if evidence.inputs().is_some() {
-            rows.push(Row { listing, grams: evidence.title.as_deref().map(grams::of).unwrap_or_default(), evidence, label });
+            rows.push(Row {
+                listing,
+                grams: evidence.title.as_deref().map(grams::of).unwrap_or_default(),
+                evidence,
+                label,
+            });
         }
     }
     if rows.is_empty() {

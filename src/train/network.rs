@@ -30,7 +30,8 @@ impl Network {
         }
         for (level, slots) in scorer.levels.ranges.iter().enumerate() {
             // Random, and as long as its input.
-            let embedding = noise(settings.seed as u32 ^ level as u32, features * EMBEDDING, (3.0 / EMBEDDING as f32).sqrt());
+            let embedding =
+                noise(settings.seed as u32 ^ level as u32, features * EMBEDDING, (3.0 / EMBEDDING as f32).sqrt());
             network.embeddings.push(tensor(embedding, EMBEDDING, device).require_grad());
             let outputs = scorer.outputs.iter().filter(|slot| slots.contains(slot)).count();
             network.matrices.push(zeros(if shares_embeddings { level + 1 } else { 1 } * EMBEDDING, outputs));

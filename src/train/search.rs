@@ -65,7 +65,8 @@ impl Search<'_> {
         }
         let mut learned = self.fit_to_all(best.rate, best.epochs)?;
         for inputs in Inputs::ALL {
-            learned.calibrations[inputs as usize] = self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());
+            learned.calibrations[inputs as usize] =
+                self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());
         }
         Ok((learned, Some(check)))
     }

@@ -27,7 +27,8 @@ pub fn folds(rows: &[Row], seed: u64) -> Vec<Fold> {
     for (index, Row { evidence, .. }) in rows.iter().enumerate() {
         let vector = evidence.vector(Some(Encoder::Photo)).or(evidence.features.as_ref()).map(Vec::as_slice);
         let title = evidence.title.as_ref().map(|title| title.to_lowercase());
-        let key = blake3::hash(title.as_ref().map_or(bytemuck::cast_slice(vector.unwrap_or_default()), String::as_bytes));
+        let key =
+            blake3::hash(title.as_ref().map_or(bytemuck::cast_slice(vector.unwrap_or_default()), String::as_bytes));
         let group = *group_of.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(group + 1), Vec::new);
         groups[group].push(index);

@@ -50,7 +50,11 @@ impl Validation {
     /// The share of rows whose label is among their `top` paths.
     pub fn accuracy(&self, top: usize) -> f64 {
         let rank = |Scored { label, totals }: &Scored| {
-            totals.iter().enumerate().filter(|&(other, &total)| total > totals[*label] || (total == totals[*label] && other < *label)).count()
+            totals
+                .iter()
+                .enumerate()
+                .filter(|&(other, &total)| total > totals[*label] || (total == totals[*label] && other < *label))
+                .count()
         };
         self.0.iter().filter(|row| rank(row) < top).count() as f64 / self.len() as f64
     }

@@ -47,7 +47,9 @@ impl Weights {
 pub fn parse_manifest(json: &[u8], url: &str) -> Result<JsValue, Error> {
     let manifest = Manifest::parse(json).map_err(|error| error.at(url))?;
     if manifest.own_features {
-        return Err(crate::ErrorCode::BadModel.because("it was trained on other features than titles and photos").at(url));
+        return Err(crate::ErrorCode::BadModel
+            .because("it was trained on other features than titles and photos")
+            .at(url));
     }
     Ok(to_js(&manifest))
 }

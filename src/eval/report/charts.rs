@@ -43,7 +43,9 @@ impl Axis {
     }
 
     fn ticks(self) -> impl Iterator<Item = (f64, String)> {
-        (0..=5).map(move |step| self.low + (1.0 - self.low) * f64::from(step) / 5.0).map(|at| (at, format!("{:.0}%", 100.0 * at)))
+        (0..=5)
+            .map(move |step| self.low + (1.0 - self.low) * f64::from(step) / 5.0)
+            .map(|at| (at, format!("{:.0}%", 100.0 * at)))
     }
 
     fn upright(self) -> Markup {
@@ -77,13 +79,15 @@ pub fn bars(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
             }
         }
     };
-    chart(series, frame, |place, values| html! {
-        @for (index, &value) in values.iter().enumerate() {
-            @let left = LEFT + group * (index as f64 + 0.12) + width * place as f64;
-            rect x=(tenths(left)) y=(axis.y(value)) width=(tenths(0.92 * width)) height=(tenths(BOTTOM - axis.y(value))) stroke="none" {
-                title { (percent(value)) }
+    chart(series, frame, |place, values| {
+        html! {
+            @for (index, &value) in values.iter().enumerate() {
+                @let left = LEFT + group * (index as f64 + 0.12) + width * place as f64;
+                rect x=(tenths(left)) y=(axis.y(value)) width=(tenths(0.92 * width)) height=(tenths(BOTTOM - axis.y(value))) stroke="none" {
+                    title { (percent(value)) }
+                }
+                @if width > 22.0 { text x=(tenths(left + 0.46 * width)) y=(axis.y(value) - 5.0) { (format!("{:.0}", 100.0 * value)) } }
             }
-            @if width > 22.0 { text x=(tenths(left + 0.46 * width)) y=(axis.y(value) - 5.0) { (format!("{:.0}", 100.0 * value)) } }
         }
     })
 }
@@ -98,10 +102,16 @@ pub fn curves(series: &[Series<Vec<(f64, f64)>>]) -> Markup {
         shown
     };
     let across = Axis { low: 0.0, title: "Rows accepted" };
-    let up = Axis::around(series.iter().flat_map(|series| shown(&series.data)).map(|(_, precision)| precision), "Of those, right");
-    let frame = html! { (up.upright()) (across.level()) line.goal x1=(LEFT) x2=(RIGHT) y1=(up.y(0.9)) y2=(up.y(0.9)) {} };
-    chart(series, frame, |_, curve| html! {
-        polyline fill="none" points=(coordinates(shown(curve).into_iter().map(|(x, y)| (across.x(x), up.y(y))))) {}
+    let up = Axis::around(
+        series.iter().flat_map(|series| shown(&series.data)).map(|(_, precision)| precision),
+        "Of those, right",
+    );
+    let frame =
+        html! { (up.upright()) (across.level()) line.goal x1=(LEFT) x2=(RIGHT) y1=(up.y(0.9)) y2=(up.y(0.9)) {} };
+    chart(series, frame, |_, curve| {
+        html! {
+            polyline fill="none" points=(coordinates(shown(curve).into_iter().map(|(x, y)| (across.x(x), up.y(y))))) {}
+        }
     })
 }
 
@@ -109,8 +119,10 @@ pub fn curves(series: &[Series<Vec<(f64, f64)>>]) -> Markup {
 pub fn points(series: &[Series<(f64, f64)>]) -> Markup {
     let across = Axis::around(series.iter().map(|series| series.data.0), "Whole path right");
     let up = Axis::around(series.iter().map(|series| series.data.1), "Consistency");
-    chart(series, html! { (up.upright()) (across.level()) }, |_, &(x, y)| html! {
-        circle cx=(across.x(x)) cy=(up.y(y)) r="7" fill-opacity="0.6" { title { (percent(x)) ", " (percent(y)) } }
+    chart(series, html! { (up.upright()) (across.level()) }, |_, &(x, y)| {
+        html! {
+            circle cx=(across.x(x)) cy=(up.y(y)) r="7" fill-opacity="0.6" { title { (percent(x)) ", " (percent(y)) } }
+        }
     })
 }
 

@@ -53,7 +53,9 @@ pub fn confusions(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
     }
     let mut pairs = Vec::from_iter(counts);
     pairs.sort_by_key(|&(_, count)| Reverse(count));
-    let row = |((label, suggested), count): (_, usize)| vec![taxonomy.path_text(label), taxonomy.path_text(suggested), count.to_string()];
+    let row = |((label, suggested), count): (_, usize)| {
+        vec![taxonomy.path_text(label), taxonomy.path_text(suggested), count.to_string()]
+    };
     table(&["Labelled", "Suggested", "Rows"], pairs.into_iter().take(LISTED).map(row))
 }
 
@@ -66,19 +68,30 @@ pub fn weakest(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
     // As if each had two more rows, one of them right: 0 of 20 is then worse than 0 of 3.
     let hopeful = |Tally(right, rows)| Tally(right + 1, rows + 2).fraction();
     weak.sort_by(|a, b| hopeful(a.1).total_cmp(&hopeful(b.1)));
-    let row = |(label, tally): (_, Tally)| vec![taxonomy.path_text(label), tally.1.to_string(), percent(tally.fraction())];
+    let row =
+        |(label, tally): (_, Tally)| vec![taxonomy.path_text(label), tally.1.to_string(), percent(tally.fraction())];
     table(&["Category", "Rows", "Right"], weak.into_iter().take(LISTED).map(row))
 }
 
 pub fn disputed(Entry { taxonomy, outcomes, rows, .. }: &Entry) -> Markup {
     let disputes = outcomes.iter().zip(rows).filter_map(|(outcome, row)| {
         let sure = outcome.answer.as_ref().ok()?.confident.as_ref()?;
-        taxonomy.lineage(outcome.label).all(|category| category != sure.category()).then_some((row, outcome.label, sure))
+        taxonomy.lineage(outcome.label).all(|category| category != sure.category()).then_some((
+            row,
+            outcome.label,
+            sure,
+        ))
     });
     let mut disputes = Vec::from_iter(disputes);
     disputes.sort_by(|a, b| b.2.probability.total_cmp(&a.2.probability));
     let listed = disputes.iter().take(DISPUTED_LISTED).map(|((line, title), label, sure)| {
-        vec![line.to_string(), title.clone(), taxonomy.path_text(*label), sure.path_text(), percent(sure.probability.into())]
+        vec![
+            line.to_string(),
+            title.clone(),
+            taxonomy.path_text(*label),
+            sure.path_text(),
+            percent(sure.probability.into()),
+        ]
     });
     html! {
         (table(&["Row", "Title", "Labelled", "Suggested", "Probability"], listed))
