@@ -1,17 +1,24 @@
 // `npm start`: builds what the CPU needs, serves the demo, and adds WebGPU when that is ready.
+// `npm start -- DIR` opens the demo on a built or trained model.
 
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { prepare } from "./setup.js";
 import { announce, main, root } from "./shell.js";
 import { buildForCpu, buildModule, buildSite } from "./steps.js";
+
+const model = process.argv[2] && resolve(process.env.INIT_CWD ?? ".", process.argv[2]);
 
 main(async () => {
   await prepare();
   await buildForCpu();
   await buildSite();
   const { serve } = await import("./serve.js");
-  const { url } = await serve({ "/": "site" }, { port: Number(process.env.PORT ?? 8080) });
+  const server = await serve(
+    { "/": "site", ...(model && { "/model/": model }) },
+    { port: Number(process.env.PORT ?? 8080) },
+  );
+  const url = model ? `${server.url}?model=model/` : server.url;
   announce(`The demo is at ${url} (on the CPU, while the WebGPU module builds)`);
   try {
     await buildModule("webgpu");

@@ -6,6 +6,11 @@ import { watchPhoto } from "./photo-input.js";
 /** More paths than the page lists, so that the tree can show where the rest of the probability went. */
 const PATHS = 60;
 
+const query = new URLSearchParams(location.search);
+/** The URL of a built or trained model, to use in place of the built-in taxonomy. */
+const model = query.get("model") ?? undefined;
+const device = (["cpu", "webgpu"] as const).find((name) => name === query.get("device"));
+
 const title = byId<HTMLInputElement>("title");
 const taxonomyPicker = byId<HTMLInputElement>("taxonomy");
 let classifier: Classifier | undefined;
@@ -26,11 +31,14 @@ async function useTaxonomy(taxonomy?: File): Promise<void> {
   byId("built-in").ariaPressed = String(!taxonomy);
   byId("own").ariaPressed = String(Boolean(taxonomy));
   byId("own").textContent = taxonomy?.name ?? "Load your own…";
-  const device = (["cpu", "webgpu"] as const).find(
-    (name) => name === new URLSearchParams(location.search).get("device"),
-  );
   await showingErrors(async () => {
-    classifier = await load({ taxonomy, device, onProgress, signal: loading.signal });
+    classifier = await load({
+      taxonomy,
+      model: taxonomy ? undefined : model,
+      device,
+      onProgress,
+      signal: loading.signal,
+    });
     await update();
   });
 }
@@ -85,6 +93,7 @@ watchPhoto((chosen) => {
   photoIsRead = false;
   void update();
 });
+if (model) byId("built-in").textContent = "Your model";
 byId("built-in").addEventListener("click", () => void useTaxonomy());
 byId("own").addEventListener("click", () => taxonomyPicker.click());
 taxonomyPicker.addEventListener("change", () => {

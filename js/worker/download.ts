@@ -4,7 +4,8 @@ import type { Quality } from "../types.js";
 import { type Bytes, VerifiedCache } from "./cache.js";
 import type { Wasm } from "./wasm.js";
 
-export type Part = "taxonomy" | "small_text" | "large_text" | "photo" | "small_text_names" | "large_text_names" | "head";
+export type Part =
+  "taxonomy" | "small_text" | "large_text" | "photo" | "small_text_names" | "large_text_names" | "head";
 
 interface ModelFile {
   name: string;

@@ -55,3 +55,23 @@ fn beam(levels: &Levels, scores: &[f32], independent: bool, width: usize) -> Vec
     }
     kept[0].0.map(|slot| levels.path_to(slot)).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Taxonomy;
+
+    #[test]
+    fn the_decodings_differ_where_the_levels_disagree() {
+        let taxonomy = Taxonomy::parse(b"A > a\nB > b\nC", "tree").unwrap();
+        let levels = Levels::new(&taxonomy, true);
+        let names = |decoding, probabilities: [f32; 6]| {
+            let path = decode(decoding, &levels, &probabilities.map(f32::ln), true).unwrap();
+            path.into_iter().map(|category| taxonomy.categories()[category].name.as_str()).collect::<String>()
+        };
+        let all =
+            |probabilities| [Decoding::Levels, Decoding::Greedy, Decoding::Beam].map(|how| names(how, probabilities));
+        assert_eq!(all([0.5, 0.4, 0.1, 0.1, 0.8, 0.1]), ["Ab", "Aa", "Bb"]);
+        assert_eq!(all([0.1, 0.1, 0.8, 0.1, 0.1, 0.8]), ["C", "C", "C"]);
+    }
+}

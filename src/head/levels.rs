@@ -31,7 +31,8 @@ pub struct Levels {
 }
 
 impl Levels {
-    /// With `continued` off there are only the categories, which is all that `ttc` needs.
+    /// With `continued` off, as for `ttc`, the only "ends here" nodes are those that set a selectable parent apart from
+    /// its children.
     pub fn new(taxonomy: &Taxonomy, continued: bool) -> Self {
         let categories = taxonomy.categories();
         let depths: Vec<_> = (0..categories.len()).map(|category| taxonomy.lineage(category).count()).collect();
@@ -40,7 +41,8 @@ impl Levels {
             let (start, above) = (levels.slots.len(), levels.lowest.clone());
             for (category, node) in categories.iter().enumerate() {
                 let ended = depths[category] < depth;
-                if depths[category] == depth || (ended && continued && node.selectable) {
+                let is_needed = continued || (!node.leaf && depths[category] + 1 == depth);
+                if depths[category] == depth || (ended && node.selectable && is_needed) {
                     let parent = if ended { Some(category) } else { node.parent }.map(|category| above[category]);
                     levels.lowest[category] = levels.slots.len();
                     levels.slots.push(Slot { category, ended, parent });

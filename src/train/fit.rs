@@ -14,6 +14,7 @@ use super::network::Network;
 use super::{Row, Settings};
 use crate::Result;
 use crate::head::learned::Learned;
+use crate::head::levels::Slot;
 use crate::head::{Head, HeadKind, Inputs, Scorer};
 use crate::ops::tensor;
 
@@ -64,8 +65,10 @@ impl<'a> Fit<'a> {
         let grams = GramWeights::new(
             rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])),
         );
-        let is_parent = |slot: usize| !taxonomy.categories()[scorer.levels.slots[slot].category].leaf;
-        let gain = |&slot: &usize| if scorer.kind == HeadKind::Ttc && is_parent(slot) { PARENT_GAIN } else { 1.0 };
+        let is_parent = |Slot { category, ended, .. }| !ended && !taxonomy.categories()[category].leaf;
+        let gain = |&slot: &usize| {
+            if scorer.kind == HeadKind::Ttc && is_parent(scorer.levels.slots[slot]) { PARENT_GAIN } else { 1.0 }
+        };
         Self {
             task,
             rows: rows.par_iter().map(|&row| (row, grams.table.find(&task.rows[row].grams))).collect(),

@@ -102,3 +102,37 @@ pub fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1
     let shape = [values.len()];
     Tensor::from_data(TensorData::new(values, shape), device)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::encoders::noise;
+
+    /// What is trained has to be what later answers.
+    #[test]
+    fn each_loss_is_the_surprise_under_the_head_that_ships() {
+        let taxonomy = Taxonomy::parse(b"A\nB\nB > C\nB > D > E\nB > D > F\nG > H", "tree").unwrap();
+        let (device, label) = (Device::flex(), 2);
+        let mut names = vec![f32::NEG_INFINITY; taxonomy.categories().len()];
+        taxonomy.selectable().into_iter().zip(noise(1, 9, 2.0)).for_each(|(category, score)| names[category] = score);
+        for kind in [HeadKind::Ttc, HeadKind::TtcPublished, HeadKind::Flat, HeadKind::Dhc] {
+            let mut scorer = Scorer::new(kind, 0.7, &taxonomy);
+            scorer.outputs = (1..scorer.levels.slots.len()).collect();
+            let outputs = noise(2, scorer.outputs.len(), 3.0);
+            let scores = scorer.score(&taxonomy, &outputs, names.clone());
+            let mut expected = match &scores.by_level {
+                Some(by_level) => -scorer.levels.path(label).into_iter().map(|slot| by_level[slot]).sum::<f32>(),
+                None => -scores.distribution(&taxonomy, 1.0).ending[label].ln(),
+            };
+            if let (HeadKind::Dhc, Some(by_level)) = (kind, &scores.by_level) {
+                let slots = scorer.levels.slots.iter().zip(by_level);
+                expected +=
+                    2.0 - slots.filter_map(|(slot, own)| Some((own + by_level[slot.parent?]).exp())).sum::<f32>();
+            }
+            let loss = Loss::new(&scorer, &taxonomy, &Settings { kind, ..Settings::default() }, &device);
+            let outputs = tensor(outputs, scorer.outputs.len(), &device);
+            let actual: f32 = loss.of(outputs, loss.names_input(&taxonomy, &names), &[label]).into_scalar();
+            assert!((actual - expected).abs() < 1e-4, "{kind:?}: {actual} against {expected}");
+        }
+    }
+}

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { MUG, useBrowser } from "./support.js";
 
-const { visit } = useBrowser();
+const { visit, cli, scratch } = useBrowser();
 const best = (page, text) => page.locator("#suggestions > li:first-child", { hasText: text }).waitFor();
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
@@ -49,3 +50,28 @@ test("an own taxonomy's names stay text, and a bad one gets an error", async (t)
   await page.locator("#taxonomy").setInputFiles(file("broken.json", "{"));
   assert.match(await page.getByRole("alert").innerText(), /broken.json: the JSON is malformed/);
 });
+
+for (const head of ["ttc", "ttc-published", "flat", "dhc"]) {
+  test(`a trained ${head} folder gives the command line's answers`, async (t) => {
+    const brands = { Zorvex: "Kitchen > Mugs", Quillam: "Furniture", Oxtrel: "Bicycles" };
+    const row = ([brand, path], at) => `${brand} ${at},${brand === "Zorvex" && at < 4 ? MUG : ""},${path}`;
+    const rows = Array.from({ length: 15 }, (_, at) => Object.entries(brands).map((entry) => row(entry, at)));
+    writeFileSync(join(scratch, "rows.csv"), ["title,photo,category", ...rows.flat()].join("\n"));
+    cli("train", "rows.csv", "--taxonomy", "shop.json", "--head", head, "-o", head);
+
+    const { page } = await visit(t, { path: `?model=scratch/${head}` });
+    await page.getByRole("textbox").fill("Quillam, as new");
+    await best(page, /^Furniture/);
+    await page.locator("#photo").setInputFiles(MUG);
+    await page.getByText("title + photo").waitFor();
+    const shown = await page.locator("#suggestions .crumb:last-child span").allTextContents();
+    const flags = ["--model", head, "--json", "--top", "5", "--title", "Quillam, as new", "--photo", MUG];
+    const { suggestions } = JSON.parse(cli("suggest", ...flags));
+    assert.deepEqual(
+      shown,
+      suggestions.map(({ path }) => path.at(-1).name),
+    );
+    const percent = Number((await page.locator("#suggestions strong").first().innerText()).replace(/\D/g, ""));
+    assert.ok(Math.abs(percent - 100 * suggestions[0].probability) <= 1);
+  });
+}

@@ -8,7 +8,7 @@ const CLEAN: &str = "sku,title,category\n0017,\"Mug, red\",Home > Kitchen > Mugs
 fn titles_and_labels(content: impl AsRef<[u8]>) -> Result<Vec<(String, Option<usize>)>> {
     let scratch = Scratch::new();
     let catalogue = Catalogue::read(&scratch.write("rows.csv", content))?;
-    let rows = catalogue.listings().into_iter().zip(catalogue.labels(&parse(SHOP))?);
+    let rows = catalogue.listings()?.into_iter().zip(catalogue.labels(&parse(SHOP))?);
     Ok(rows.filter_map(|(listing, label)| Some((listing.title?, label))).collect())
 }
 

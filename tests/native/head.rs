@@ -1,4 +1,5 @@
 use aislewise::encoders::{Encoder, Vector, dot, noise};
+use aislewise::head::levels::Levels;
 use aislewise::head::names::{Names, to_weights};
 use aislewise::head::{Evidence, Head, ttc};
 use aislewise::{Answer, ErrorCode, Input, Options, Result};
@@ -33,6 +34,16 @@ proptest! {
     }
 }
 
+#[test]
+fn the_published_transition_gives_the_papers_worked_example() {
+    let levels = Levels::new(&parse("A > a\nA > b\nB > c\nB > d"), true);
+    let logits = [0.9_f32.ln(), 0.1_f32.ln(), -0.2, 0.5, 1.3, 0.3];
+    let result = levels.log_softmax(&logits, &[0.0; 6], 1.0, true);
+    for (actual, expected) in result.iter().zip([0.9, 0.1, 0.182, 0.342, 0.249, 0.225]) {
+        assert!((actual.exp() - expected).abs() < 0.002, "{result:?}");
+    }
+}
+
 /// A made-up vector of length one for each id, nearly at right angles to all the others.
 fn vector(encoder: Encoder, ids: &[&str]) -> Vector {
     let seed = |id: &str| id.bytes().fold(1_u32, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
@@ -60,7 +71,7 @@ fn title_like(ids: &[&str]) -> Evidence {
     Evidence {
         title: Some("a title".into()),
         vectors: vec![(Encoder::SmallText, vector(Encoder::SmallText, ids))],
-        photo_error: None,
+        ..Evidence::default()
     }
 }
 

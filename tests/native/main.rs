@@ -11,6 +11,7 @@ mod model_folder;
 mod scores;
 mod support;
 mod taxonomy;
+mod training;
 
 use burn::tensor::{Device, read_sync};
 

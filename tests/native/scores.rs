@@ -1,5 +1,6 @@
+use aislewise::eval::Outcome;
 use aislewise::taxonomy::Labels;
-use aislewise::{Answer, Scores, Step, Suggestion};
+use aislewise::{Answer, ErrorCode, Scores, Step, Suggestion};
 
 use crate::support::{SHOP, parse};
 
@@ -18,7 +19,7 @@ fn scores_equal_those_worked_out_on_paper() {
         warnings: vec![],
     };
     let rows = [
-        ("Men > Shoes", Some(answer("Men > Shoes", 0.75, "Gift cards", Some("Men")))),
+        ("Men > Shoes", Some(answer("Men > Shoes", 0.78125, "Gift cards", Some("Men > Shoes")))),
         // The other Shoes shares a name and no category.
         ("Men > Shoes", Some(answer("Women > Shoes", 0.75, "Men > Shoes", Some("Women")))),
         ("Home > Kitchen > Mugs", Some(answer("Home > Kitchen", 0.25, "Gift cards", None))),
@@ -33,9 +34,14 @@ fn scores_equal_those_worked_out_on_paper() {
         hierarchical_f1: 8.0 / 14.0,
         consistency: 1.0,
         level_accuracy: vec![0.5, 2.0 / 3.0, 0.0],
-        calibration_error: (0.5 + 0.25) / 3.0,
+        calibration_error: (0.53125 + 0.25) / 3.0,
+        coverage_at_90: 0.25,
+        coverage_at_95: 0.25,
         confident_share: 0.5,
+        confident_whole_share: 0.25,
         confident_accuracy: Some(0.5),
     };
-    assert_eq!(Scores::new(&taxonomy, rows.iter().map(|(label, answer)| (find(label), answer.as_ref()))), expected);
+    let outcomes =
+        rows.map(|(label, answer)| Outcome::new(find(label), answer.ok_or(ErrorCode::EmptyListing.because(""))));
+    assert_eq!(Scores::new(&taxonomy, &outcomes), expected);
 }

@@ -1,0 +1,75 @@
+"""The labelled sets, and the command line that the benchmarks run on them."""
+
+import csv
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, str]
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = os.environ.get("AISLEWISE", str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/aislewise"))
+_scratch = tempfile.TemporaryDirectory(prefix="aislewise-")
+SCRATCH = Path(_scratch.name)
+
+
+def folder(name: str) -> Path:
+    """A set's folder, inside the one that is the script's first argument."""
+    return Path(sys.argv[1]).resolve() / name
+
+
+def read(name: str, part: str) -> list[Row]:
+    with (folder(name) / f"{part}.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [{**row, "photo": str(folder(name) / row["photo"])} if "photo" in row else row for row in rows]
+
+
+def shuffled(rows: list[Row]) -> list[Row]:
+    return random.Random(0).sample(rows, len(rows))
+
+
+def without(column: str, rows: list[Row]) -> list[Row]:
+    return [{key: cell for key, cell in row.items() if key != column} for row in rows]
+
+
+def write(rows: list[Row]) -> Path:
+    path = SCRATCH / "rows.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def run(*arguments: object) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        sys.exit(result.stderr)
+    return result
+
+
+def train(name: str, rows: list[Row], *flags: str) -> str:
+    """Trains the model that `scores` then uses, and returns the summary."""
+    return run("train", write(rows), "--taxonomy", folder(name) / "taxonomy.txt", "-o", SCRATCH / "model", *flags).stderr
+
+
+def scores(rows: list[Row], *flags: object) -> Any:
+    model = [] if "--taxonomy" in flags else ["--model", SCRATCH / "model"]
+    return json.loads(run("eval", write(rows), "--json", *model, *flags).stdout)
+
+
+def show_header(*cells: str) -> None:
+    show(cells)
+    print("|---" * len(cells) + "|")
+
+
+def show(cells: Iterable[object]) -> None:
+    """Prints a row of a Markdown table. Fractions become percentages."""
+    texts = (f"{100 * cell:.1f}" if isinstance(cell, float) else "" if cell is None else str(cell) for cell in cells)
+    print("| " + " | ".join(texts) + " |", flush=True)
