@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::calibration::Calibration;
 use super::grams::{self, GramTable};
 use super::projection::Projection;
 use super::scorer::{HeadKind, PathScores, Scorer};
@@ -12,15 +13,6 @@ use crate::model::{Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
 const BITS: f32 = 6.0;
-
-/// How far scores can be trusted, for listings with one kind of [`Inputs`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Calibration {
-    /// Multiplies the scores.
-    pub sharpness: f32,
-    /// The probability from which a path is `confident`.
-    pub confident: f32,
-}
 
 /// A linear layer on one of a listing's vectors.
 #[derive(Clone, Debug)]

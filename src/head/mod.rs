@@ -1,6 +1,7 @@
 //! From a listing's vectors to paths of the taxonomy.
 
 mod answer;
+mod calibration;
 mod evidence;
 pub mod grams;
 pub mod learned;
@@ -11,8 +12,9 @@ mod scorer;
 pub mod ttc;
 
 pub use answer::{Answer, Input, Step, Suggestion};
+pub use calibration::Calibration;
 pub use evidence::{Evidence, Inputs};
-use learned::{Calibration, Learned};
+use learned::Learned;
 use names::{Names, Similarities};
 pub use scorer::{HeadKind, PathScores, Scorer};
 use serde::Deserialize;
@@ -22,9 +24,6 @@ use crate::encoders::{Encoder, Vector};
 use crate::taxonomy::{Labels, Taxonomy};
 use crate::{ErrorCode, Result};
 
-/// For scores that no validation rows have measured. From names alone, probabilities run high, and a path is right
-/// nine times in ten only from 0.95.
-const UNCALIBRATED: Calibration = Calibration { sharpness: 1.0, confident: 0.95 };
 /// While large text is still reading names, a photo counts once this much of the title's probability has been read.
 const ENOUGH_READ: f32 = 0.95;
 
@@ -152,7 +151,7 @@ impl Head {
                 && (calibration.is_some() || similarities.resembles(suggestions[0].category()))
         };
         let has_evidence = evidence.features.is_some() || compared.iter().any(is_evidence);
-        let threshold = calibration.unwrap_or(UNCALIBRATED).confident;
+        let threshold = calibration.unwrap_or(Calibration::NONE).confident;
         let confident = has_evidence.then(|| self.confident(&distribution, choice, threshold)).flatten();
         let mut used: Vec<_> = compared.iter().map(|similarities| Input::read_by(similarities.encoder)).collect();
         used.sort_unstable();
@@ -189,7 +188,7 @@ impl Head {
         }
         let photo = compared.remove(compared.iter().position(|similarities| similarities.encoder == Encoder::Photo)?);
         let ending =
-            PathScores::of_names(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy, 1.0).ending;
+            PathScores::of_endings(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy).ending;
         let read: f32 =
             choice.endings.iter().filter(|&&category| names.has(category)).map(|&category| ending[category]).sum();
         if compared.is_empty() || read < ENOUGH_READ {
@@ -222,9 +221,10 @@ impl Head {
                 learned.score(&self.taxonomy, evidence, names)?,
                 evidence.inputs().and_then(|inputs| learned.calibration(inputs)),
             ),
-            None => (PathScores::of_names(names), None),
+            None => (PathScores::of_endings(names), None),
         };
-        let distribution = scores.distribution(&self.taxonomy, calibration.unwrap_or(UNCALIBRATED).sharpness);
+        let calibrated = calibration.map(|it| PathScores::of_endings(it.apply(&scores.totals(&self.taxonomy))));
+        let distribution = calibrated.as_ref().unwrap_or(&scores).distribution(&self.taxonomy);
         Ok(Verdict { distribution, by_level: scores.by_level, calibration })
     }
 

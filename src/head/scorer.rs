@@ -34,15 +34,23 @@ pub struct PathScores {
 }
 
 impl PathScores {
-    /// From names alone, nothing has been learned about the categories along a path.
-    pub fn of_names(names: Vec<f32>) -> Self {
-        Self { logits: vec![0.0; names.len()], endings: names, by_level: None }
+    /// Paths that score nothing along the way, as from names alone.
+    pub fn of_endings(endings: Vec<f32>) -> Self {
+        Self { logits: vec![0.0; endings.len()], endings, by_level: None }
     }
 
-    /// The softmax over whole paths of these scores times `sharpness`.
-    pub fn distribution(&self, taxonomy: &Taxonomy, sharpness: f32) -> ttc::Distribution {
-        let sharpened = |scores: &[f32]| Vec::from_iter(scores.iter().map(|score| score * sharpness));
-        ttc::distribution(taxonomy, &sharpened(&self.logits), &sharpened(&self.endings))
+    /// The softmax over whole paths.
+    pub fn distribution(&self, taxonomy: &Taxonomy) -> ttc::Distribution {
+        ttc::distribution(taxonomy, &self.logits, &self.endings)
+    }
+
+    /// For each category, the score of the path that ends there.
+    pub fn totals(&self, taxonomy: &Taxonomy) -> Vec<f32> {
+        let mut along = self.logits.clone();
+        for (category, node) in taxonomy.categories().iter().enumerate() {
+            along[category] += node.parent.map_or(0.0, |parent| along[parent]);
+        }
+        along.iter().zip(&self.endings).map(|(along, ending)| along + ending).collect()
     }
 }
 
@@ -88,7 +96,7 @@ impl Scorer {
     pub fn score(&self, taxonomy: &Taxonomy, outputs: &[f32], names: Vec<f32>) -> PathScores {
         let mut by_slot = vec![0.0; self.levels.slots.len()];
         self.outputs.iter().zip(outputs).for_each(|(&slot, &logit)| by_slot[slot] = logit);
-        let mut scores = PathScores::of_names(self.trusted(names));
+        let mut scores = PathScores::of_endings(self.trusted(names));
         if self.kind != HeadKind::Ttc {
             let (priors, transition) = (self.priors(taxonomy, &scores.endings), self.kind == HeadKind::TtcPublished);
             by_slot = self.levels.log_softmax(&by_slot, &priors, self.temperature, transition);

@@ -122,7 +122,7 @@ mod tests {
             let scores = scorer.score(&taxonomy, &outputs, names.clone());
             let mut expected = match &scores.by_level {
                 Some(by_level) => -scorer.levels.path(label).into_iter().map(|slot| by_level[slot]).sum::<f32>(),
-                None => -scores.distribution(&taxonomy, 1.0).ending[label].ln(),
+                None => -scores.distribution(&taxonomy).ending[label].ln(),
             };
             if let (HeadKind::Dhc, Some(by_level)) = (kind, &scores.by_level) {
                 let slots = scorer.levels.slots.iter().zip(by_level);

@@ -63,7 +63,9 @@ impl Search<'_> {
         if names.loss() < best.loss {
             best = Trial { epochs: 0, heads: Vec::new(), ..best };
         }
-        let mut learned = self.fit_to_all(best.rate, best.epochs)?;
+        // More rows mean more steps. Smaller ones keep the scores at the size that is calibrated.
+        let share = self.folds[0].training.len() as f32 / self.task.rows.len() as f32;
+        let mut learned = self.fit_to_all(best.rate * share, best.epochs)?;
         for inputs in Inputs::ALL {
             learned.calibrations[inputs as usize] =
                 self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());

@@ -10,7 +10,7 @@ const FEWEST_ROWS: usize = 30;
 /// A fold validates on a fifth of the rows, or on this many.
 const LARGEST_FOLD: usize = 2000;
 /// Small catalogues are cut several times, until about this many rows have been validated on.
-const ENOUGH_VALIDATION: usize = 800;
+const ENOUGH_VALIDATION: usize = 1800;
 
 /// Indices of rows.
 #[derive(Clone, Debug)]

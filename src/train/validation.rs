@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::Row;
 use crate::Result;
-use crate::head::learned::{Calibration, Learned};
-use crate::head::{Head, Inputs, PathScores};
+use crate::encoders::dot;
+use crate::head::learned::Learned;
+use crate::head::{Calibration, Head, Inputs, PathScores};
 use crate::taxonomy::Taxonomy;
 
 /// With fewer validation rows, inputs are left uncalibrated.
@@ -13,6 +14,7 @@ const FEWEST_ROWS: usize = 30;
 /// The thresholds for `confident`, of which the lowest that holds is taken. They start well above a half, because a
 /// doubtful answer should not pass on the strength of many sure ones.
 const THRESHOLDS: [f32; 9] = [0.7, 0.725, 0.75, 0.775, 0.8, 0.85, 0.9, 0.95, 0.98];
+const CURVES: [f32; 5] = [0.0, 0.1, 0.2, 0.3, 0.4];
 const PROMISED_PRECISION: f64 = 0.9;
 
 /// Scores of rows, each from a head that was not fitted to it.
@@ -34,9 +36,9 @@ impl Validation {
                 let names = head.name_scores(&evidence)?;
                 let scores = match learned {
                     Some(learned) => learned.score(head.taxonomy(), &evidence, names)?,
-                    None => PathScores::of_names(names),
+                    None => PathScores::of_endings(names),
                 };
-                Ok(Scored { label: *label, totals: totals(head.taxonomy(), scores) })
+                Ok(Scored { label: *label, totals: scores.totals(head.taxonomy()) })
             })
         };
         self.0.extend(rows.par_iter().filter_map(score).collect::<Result<Vec<_>>>()?);
@@ -61,20 +63,16 @@ impl Validation {
 
     /// The Brier score once calibrated. Unlike log loss, it is not ruled by the few rows with wrong labels.
     pub fn loss(&self) -> f32 {
-        let sharpness = self.sharpness();
-        self.mean(|row| {
-            let probabilities = row.probabilities(sharpness);
-            1.0 - 2.0 * probabilities[row.label] + probabilities.iter().map(|p| p * p).sum::<f32>()
-        })
+        self.curved(0.0).0
     }
 
     pub fn calibration(&self, taxonomy: &Taxonomy) -> Option<Calibration> {
         if self.len() < FEWEST_ROWS {
             return None;
         }
-        let sharpness = self.sharpness();
+        let (_, calibration) = CURVES.map(|curve| self.curved(curve)).into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
         let outcomes = |row: &Scored| {
-            let through = PathScores::of_names(row.totals.clone()).distribution(taxonomy, sharpness).through;
+            let through = PathScores::of_endings(calibration.apply(&row.totals)).distribution(taxonomy).through;
             let is_right = |deepest| taxonomy.lineage(row.label).any(|category| category == deepest);
             THRESHOLDS.map(|threshold| through.iter().rposition(|&p| p >= threshold).map(is_right))
         };
@@ -86,41 +84,42 @@ impl Validation {
             // One standard error in hand, for the rows that are still to come.
             precision - (PROMISED_PRECISION * (1.0 - PROMISED_PRECISION) / count).sqrt() >= PROMISED_PRECISION
         };
-        Some(Calibration { sharpness, confident: (0..THRESHOLDS.len()).find(holds).map_or(0.99, |at| THRESHOLDS[at]) })
+        Some(Calibration {
+            confident: (0..THRESHOLDS.len()).find(holds).map_or(0.99, |at| THRESHOLDS[at]),
+            ..calibration
+        })
     }
 
-    /// The factor at which the best path's mean probability equals the share of rows where it is right.
-    fn sharpness(&self) -> f32 {
+    /// The Brier score with this curve, and the sharpness at which the best path's mean probability equals the share of
+    /// rows where it is right.
+    fn curved(&self, curve: f32) -> (f32, Calibration) {
+        let bend = Calibration { curve, ..Calibration::NONE };
+        let rows: Vec<_> = self.0.par_iter().map(|row| (row.label, bend.apply(&row.totals))).collect();
+        // Summed in order, so that runs repeat exactly on any number of threads.
+        let mean = |sharpness: f32, of: fn(usize, Vec<f32>) -> f32| {
+            let each: Vec<_> = rows.par_iter().map(|(label, gaps)| of(*label, softmax(gaps, sharpness))).collect();
+            each.iter().sum::<f32>() / each.len() as f32
+        };
         // As if there were one more row, half right: a few rows that are all right do not prove certainty.
         let accuracy = (self.accuracy(1) as f32 * self.len() as f32 + 0.5) / (self.len() as f32 + 1.0);
-        let (mut low, mut high) = (0.05_f32, 5.0_f32);
+        let (mut low, mut high) = (0.05_f32, 10.0_f32);
         for _ in 0..9 {
             let middle = (low * high).sqrt();
-            let claimed = self.mean(|row| row.probabilities(middle).into_iter().fold(0.0, f32::max));
+            let claimed = mean(middle, |_, probabilities| probabilities.into_iter().fold(0.0, f32::max));
             *if claimed < accuracy { &mut low } else { &mut high } = middle;
         }
-        (low * high).sqrt()
-    }
-
-    /// Summed in order, so that runs repeat exactly on any number of threads.
-    fn mean(&self, of: impl Fn(&Scored) -> f32 + Sync + Send) -> f32 {
-        self.0.par_iter().map(of).collect::<Vec<_>>().iter().sum::<f32>() / self.len() as f32
-    }
-}
-
-impl Scored {
-    fn probabilities(&self, sharpness: f32) -> Vec<f32> {
-        let highest = self.totals.iter().copied().fold(f32::MIN, f32::max);
-        let mut weights: Vec<_> = self.totals.iter().map(|total| ((total - highest) * sharpness).exp()).collect();
-        let sum: f32 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= sum);
-        weights
+        let sharpness = (low * high).sqrt();
+        let brier = mean(sharpness, |label, probabilities| {
+            1.0 - 2.0 * probabilities[label] + dot(&probabilities, &probabilities)
+        });
+        (brier, Calibration { sharpness, ..bend })
     }
 }
 
-fn totals(taxonomy: &Taxonomy, PathScores { mut logits, endings, .. }: PathScores) -> Vec<f32> {
-    for (category, node) in taxonomy.categories().iter().enumerate() {
-        logits[category] += node.parent.map_or(0.0, |parent| logits[parent]);
-    }
-    logits.iter().zip(endings).map(|(along, ending)| along + ending).collect()
+/// Of scores that are zero at most.
+fn softmax(scores: &[f32], sharpness: f32) -> Vec<f32> {
+    let mut weights: Vec<_> = scores.iter().map(|score| (score * sharpness).exp()).collect();
+    let sum: f32 = weights.iter().sum();
+    weights.iter_mut().for_each(|weight| *weight /= sum);
+    weights
 }
