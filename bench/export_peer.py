@@ -28,7 +28,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     export(torch.float32, folder / "f32.onnx")
     export(torch.float16, folder / "f16.onnx")
-    # Signed weights and products only: its fastest int8 form on WebAssembly.
+    # Unsigned weights are no faster on WebAssembly.
     quantize_dynamic(
         folder / "f32.onnx",
         folder / "int8.onnx",

@@ -31,7 +31,7 @@ export interface Progress {
 export interface LoadOptions {
   /** A URL, a `File` or parsed JSON. With neither this nor `model`, the built-in taxonomy is used. */
   taxonomy?: string | URL | Blob | TaxonomyJson;
-  /** The URL of a folder that `aislewise build` wrote. */
+  /** The URL of a folder that `aislewise build` or `aislewise train` wrote. */
   model?: string | URL;
   /** By default `"compact"`, or `"best"` for a taxonomy that is not in English. A built model records its own. */
   quality?: Quality;

@@ -2,6 +2,8 @@
 //!
 //! A gram has weights only for the outputs that it was seen with, which keeps the table small and loses no accuracy.
 
+use std::ops::Range;
+
 use crate::Result;
 use crate::model::{Weights, unusable};
 
@@ -31,6 +33,9 @@ fn hash(characters: impl Iterator<Item = char>) -> u32 {
     hash.wrapping_mul(0x9e37_79b9) >> (32 - HASH_BITS)
 }
 
+/// The index of each of a title's grams that a table knows, and how much each counts.
+pub type Found = (Vec<u32>, f32);
+
 /// For each known gram, a weight for each of a few outputs.
 #[derive(Clone, Debug, Default)]
 pub struct GramTable {
@@ -39,7 +44,7 @@ pub struct GramTable {
     /// Where each gram's entries end.
     ends: Vec<u32>,
     /// An output and its weight.
-    pub entries: Vec<(u32, f32)>,
+    entries: Vec<(u32, f32)>,
 }
 
 impl GramTable {
@@ -58,26 +63,39 @@ impl GramTable {
         table
     }
 
-    /// The known grams, in the order that [`Self::span`] counts them.
+    /// The known grams, in the order that [`Self::entries`] counts them.
     pub fn grams(&self) -> &[u32] {
         &self.grams
     }
 
     /// The entries of the gram at `index`.
-    pub fn span(&self, index: usize) -> std::ops::Range<usize> {
-        index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize
+    pub fn entries(&self, index: usize) -> &[(u32, f32)] {
+        &self.entries[span(&self.ends, index)]
     }
 
-    /// The index of each of a title's grams that is known, and how much each counts.
-    pub fn find(&self, grams: &[u32]) -> (Vec<u32>, f32) {
+    /// Looks a title's grams up.
+    pub fn find(&self, grams: &[u32]) -> Found {
         let known = grams.iter().filter_map(|gram| Some(self.grams.binary_search(gram).ok()? as u32));
         (known.collect(), (grams.len().max(1) as f32).sqrt().recip())
     }
 
+    /// The entries of each of `count` runs of grams, which have about equally many, for threads to change.
+    pub fn runs_mut(&mut self, count: usize) -> Vec<Run<'_>> {
+        let (total, mut rest, mut first) = (self.entries.len(), &mut self.entries[..], 0);
+        let run = |number: usize| {
+            let after = self.ends.partition_point(|&end| end as usize <= total * number / count);
+            let offset = total - rest.len();
+            let size = self.ends[..after].last().map_or(0, |&end| end as usize) - offset;
+            let entries = rest.split_off_mut(..size).unwrap_or_default();
+            Run { grams: std::mem::replace(&mut first, after)..after, ends: &self.ends, offset, entries }
+        };
+        (1..=count).map(run).collect()
+    }
+
     /// Adds the weights of what [`Self::find`] found to `outputs`.
-    pub fn add(&self, (known, share): &(Vec<u32>, f32), outputs: &mut [f32]) {
+    pub fn add(&self, (known, share): &Found, outputs: &mut [f32]) {
         for &index in known {
-            for &(output, weight) in &self.entries[self.span(index as usize)] {
+            for &(output, weight) in self.entries(index as usize) {
                 outputs[output as usize] += share * weight;
             }
         }
@@ -117,4 +135,27 @@ impl GramTable {
             && table.entries.iter().all(|&(output, _)| (output as usize) < outputs);
         fits.then_some(table).ok_or_else(|| unusable("grams"))
     }
+}
+
+/// Some neighbouring grams of a [`GramTable`].
+pub struct Run<'a> {
+    grams: Range<usize>,
+    ends: &'a [u32],
+    offset: usize,
+    entries: &'a mut [(u32, f32)],
+}
+
+impl Run<'_> {
+    /// The entries of the table's gram at `index`, or none if it is in another run.
+    pub fn entries(&mut self, index: usize) -> &mut [(u32, f32)] {
+        if !self.grams.contains(&index) {
+            return &mut [];
+        }
+        let Range { start, end } = span(self.ends, index);
+        &mut self.entries[start - self.offset..end - self.offset]
+    }
+}
+
+fn span(ends: &[u32], index: usize) -> Range<usize> {
+    index.checked_sub(1).map_or(0, |before| ends[before] as usize)..ends[index] as usize
 }

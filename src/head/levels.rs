@@ -26,7 +26,6 @@ pub struct Levels {
     pub slots: Vec<Slot>,
     /// Each level's slots, from the top down.
     pub ranges: Vec<Range<usize>>,
-    /// For each category, the lowest slot of the path that ends there.
     lowest: Vec<usize>,
 }
 
@@ -51,6 +50,11 @@ impl Levels {
             levels.ranges.push(start..levels.slots.len());
         }
         levels
+    }
+
+    /// The lowest slot of the path that ends at `category`.
+    pub fn lowest(&self, category: usize) -> usize {
+        self.lowest[category]
     }
 
     /// The slots of the path that ends at `category`, from the top down.

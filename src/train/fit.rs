@@ -13,6 +13,7 @@ use super::loss::Loss;
 use super::network::Network;
 use super::{Row, Settings};
 use crate::Result;
+use crate::head::grams::Found;
 use crate::head::learned::Learned;
 use crate::head::levels::Slot;
 use crate::head::{Head, HeadKind, Inputs, Scorer};
@@ -36,7 +37,7 @@ pub struct Task<'a> {
 pub struct Fit<'a> {
     task: &'a Task<'a>,
     /// Indices of the task's rows, and their grams as the table knows them.
-    rows: Vec<(usize, (Vec<u32>, f32))>,
+    rows: Vec<(usize, Found)>,
     scorer: Scorer,
     balance: Balance,
     /// Multiplies each output.
@@ -153,11 +154,9 @@ impl<'a> Fit<'a> {
         let mut gradients = self.loss.of(logits, names, &labels).backward();
         let of_outputs = values(from_grams.grad_remove(&mut gradients).expect("the grams are part of the loss"));
         self.network.step(&mut gradients, rate);
-        for (((_, grams), inputs), gradient) in shown.iter().zip(of_outputs.chunks(outputs)) {
-            if *inputs != Inputs::Photo {
-                self.grams.step(grams, gradient, rate * self.balance.gram_rate());
-            }
-        }
+        let titled = shown.iter().zip(of_outputs.chunks(outputs)).filter(|((_, inputs), _)| *inputs != Inputs::Photo);
+        let titled: Vec<_> = titled.map(|(((_, grams), _), gradient)| (grams, gradient)).collect();
+        self.grams.step(&titled, rate * self.balance.gram_rate());
         Ok(())
     }
 

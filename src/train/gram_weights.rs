@@ -4,7 +4,9 @@
 
 use std::collections::HashMap;
 
-use crate::head::grams::GramTable;
+use rayon::prelude::*;
+
+use crate::head::grams::{Found, GramTable};
 
 /// A gram gets no weight for an output that has less than one in this many of its rows. That bounds the work for
 /// common grams.
@@ -31,7 +33,7 @@ impl GramWeights {
                 pairs.extend(outputs.iter().map(|&output| (gram, output)));
             }
         }
-        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut pairs[..]);
+        pairs.par_sort_unstable();
         let common =
             pairs.chunk_by(|a, b| a == b).filter(|same| same.len() as u32 * RAREST_SHARE >= counts[&same[0].0]);
         let table = GramTable::new(common.map(|same| (same[0].0, same[0].1, 0.0)));
@@ -43,20 +45,23 @@ impl GramWeights {
         Self { table, row_counts, rarities }
     }
 
-    /// Moves one row's grams against the gradient of its outputs.
-    pub fn step(&mut self, (known, share): &(Vec<u32>, f32), gradient: &[f32], rate: f32) {
-        for &index in known {
-            let (span, size) = (self.table.span(index as usize), rate * share * self.rarities[index as usize]);
-            for (output, weight) in &mut self.table.entries[span] {
-                *weight -= size * gradient[*output as usize];
+    /// Moves each row's grams against the gradient of its outputs.
+    pub fn step(&mut self, rows: &[(&Found, &[f32])], rate: f32) {
+        self.table.runs_mut(4 * rayon::current_num_threads()).into_par_iter().for_each(|mut run| {
+            for ((known, share), gradient) in rows {
+                for &index in known {
+                    for (output, weight) in run.entries(index as usize) {
+                        *weight -= rate * share * self.rarities[index as usize] * gradient[*output as usize];
+                    }
+                }
             }
-        }
+        });
     }
 
     /// The entries that move the training rows' logits most, each times its output's gain.
     pub fn pruned(&self, gains: &[f32]) -> GramTable {
         let all = self.table.grams().iter().enumerate().flat_map(|(index, &gram)| {
-            self.table.entries[self.table.span(index)].iter().map(move |&(output, weight)| {
+            self.table.entries(index).iter().map(move |&(output, weight)| {
                 let weight = weight * gains[output as usize];
                 (weight * weight * self.row_counts[index] as f32, (gram, output, weight))
             })

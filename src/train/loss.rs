@@ -16,7 +16,9 @@ pub struct Loss {
     disagreement_weight: f32,
     /// The categories at which paths end, in the order of `ttc`'s softmax.
     endings: Vec<usize>,
-    /// For each level, the output of each ending (`ttc`) or of each slot. One past the last output stands for none.
+    /// The lowest slot of each of those paths.
+    lowest: Tensor<1, Int>,
+    /// For each level, each slot's output. One past the last output stands for none.
     picks: Vec<Tensor<1, Int>>,
     /// For each level, where each slot's parent is on the level above.
     parents: Vec<Tensor<1, Int>>,
@@ -27,11 +29,6 @@ impl Loss {
     pub fn new(scorer: &Scorer, taxonomy: &Taxonomy, settings: &Settings, device: &Device) -> Self {
         let (levels, endings, none) = (&scorer.levels, taxonomy.selectable(), scorer.outputs.len());
         let output = |slot: usize| scorer.outputs.binary_search(&slot).unwrap_or(none);
-        let paths: Vec<_> = endings.iter().map(|&ending| levels.path(ending)).collect();
-        let pick = |(level, slots): (usize, &std::ops::Range<usize>)| match scorer.kind {
-            HeadKind::Ttc => indices(paths.iter().map(|path| path.get(level).copied().map_or(none, output)), device),
-            _ => indices(slots.clone().map(output), device),
-        };
         let parents = |level: usize| {
             let above = levels.ranges[level.saturating_sub(1)].start;
             indices(
@@ -40,7 +37,8 @@ impl Loss {
             )
         };
         Self {
-            picks: levels.ranges.iter().enumerate().map(pick).collect(),
+            lowest: indices(endings.iter().map(|&ending| levels.lowest(ending)), device),
+            picks: levels.ranges.iter().map(|slots| indices(slots.clone().map(output), device)).collect(),
             parents: (0..levels.ranges.len()).map(parents).collect(),
             scorer: scorer.clone(),
             level_weights: settings.level_weights.clone(),
@@ -66,7 +64,11 @@ impl Loss {
         let picked = self.picks.iter().map(|picks| outputs.clone().select(1, picks.clone()));
         if self.scorer.kind == HeadKind::Ttc {
             let places = labels.iter().map(|label| self.endings.partition_point(|ending| ending < label));
-            return self.surprise(log_softmax(picked.fold(names, Tensor::add), 1), places);
+            let mut along: Vec<Tensor<2>> = Vec::new();
+            for (own, parents) in picked.zip(&self.parents) {
+                along.push(along.last().map_or(own.clone(), |above| above.clone().select(1, parents.clone()) + own));
+            }
+            return self.surprise(log_softmax(Tensor::cat(along, 1).select(1, self.lowest.clone()) + names, 1), places);
         }
 
         let paths: Vec<_> = labels.iter().map(|&label| self.scorer.levels.path(label)).collect();
