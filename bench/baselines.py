@@ -1,4 +1,4 @@
-"""aislewise and the usual tools, trained on the same titles. Each cell is exact match, then training seconds.
+"""aislewise and the usual tools, trained on the same titles. Each cell is exact match, then CPU seconds of training.
 
 It also checks our hierarchical precision, recall and F1 against HiClass's.
 
@@ -8,7 +8,6 @@ Usage: python bench/baselines.py DATA_FOLDER
 import csv
 import math
 import re
-import time
 from collections.abc import Callable
 
 import fasttext
@@ -22,7 +21,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 Predict = Callable[[list[str]], list[str]]
-QUALITIES = {"gumtree": "compact", "myntra": "compact", "instacart": "compact", "mwpd-gpc": "compact", "mercadona": "best"}
+QUALITIES = {
+    "gumtree": "compact",
+    "myntra": "compact",
+    "instacart": "compact",
+    "mwpd-gpc": "compact",
+    "mercadona": "best",
+}
 
 
 def tfidf() -> TfidfVectorizer:
@@ -77,17 +82,19 @@ def main() -> None:
     sets.show_header("Set", "aislewise", "TF-IDF + SVM", "HiClass, SVM per parent", "fastText")
     for name, quality in QUALITIES.items():
         rows, test = (sets.without("photo", sets.read(name, part)) for part in ["train", "test"])
-        [seconds] = re.findall(r"rows in (\S+) s", sets.train(name, rows, "--quality", quality))
-        cells = [f"{100 * sets.scores(test)['exact_match']:.1f} in {seconds} s"]
+        start = sets.cpu_seconds()
+        sets.train(name, rows, "--quality", quality)
+        took = sets.cpu_seconds() - start
+        cells = [f"{100 * sets.scores(test)['exact_match']:.1f} in {took:.0f} s"]
         check_hierarchical_scores(test)
         rows = sets.shuffled(rows)
         for tool in [svm, svm_per_parent, fast_text]:
-            start = time.perf_counter()
+            start = sets.cpu_seconds()
             predict = tool([row["title"] for row in rows], [row["category"] for row in rows])
-            took = time.perf_counter() - start
+            took = sets.cpu_seconds() - start
             paths = predict([row["title"] for row in test])
             right = sum(path == row["category"] for path, row in zip(paths, test, strict=True))
-            cells.append(f"{100 * right / len(test):.1f} in {took:.1f} s")
+            cells.append(f"{100 * right / len(test):.1f} in {took:.0f} s")
         sets.show([name, *cells])
 
 

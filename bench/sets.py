@@ -56,12 +56,19 @@ def run(*arguments: object) -> subprocess.CompletedProcess[str]:
 
 def train(name: str, rows: list[Row], *flags: str) -> str:
     """Trains the model that `scores` then uses, and returns the summary."""
-    return run("train", write(rows), "--taxonomy", folder(name) / "taxonomy.txt", "-o", SCRATCH / "model", *flags).stderr
+    return run(
+        "train", write(rows), "--taxonomy", folder(name) / "taxonomy.txt", "-o", SCRATCH / "model", *flags
+    ).stderr
 
 
 def scores(rows: list[Row], *flags: object) -> Any:
     model = [] if "--taxonomy" in flags else ["--model", SCRATCH / "model"]
     return json.loads(run("eval", write(rows), "--json", *model, *flags).stdout)
+
+
+def cpu_seconds() -> float:
+    """Of this process and its children, on all cores."""
+    return sum(os.times()[:4])
 
 
 def show_header(*cells: str) -> None:

@@ -11,7 +11,7 @@ LATIN = [
     "Solid OAK coffee Table",
     "iPhone 13 Pro Max 256GB - unlocked, w/ box!!",
     "Cafetera eléctrica PEQUEÑA, Größe 42, crème brûlée, São João",
-    'Men\'s 32" jeans (slim-fit) & belt; £15 o.n.o. \u2013 \u201clike new\u201d',
+    "Men's 32\" jeans (slim-fit) & belt; £15 o.n.o. \u2013 \u201clike new\u201d",
     "very long title about a bicycle " * 60,
     "x",
 ]

@@ -6,7 +6,7 @@ import { announce, ask, cargoTarget, root, run, toolsFolder } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
-const FIRST_BUILD_GIGABYTES = 8;
+const FIRST_BUILD_GIGABYTES = 10;
 
 /** Fails with everything that is missing, before any long step starts. Then installs the npm packages. */
 export async function prepare() {

@@ -73,7 +73,7 @@ pub fn bars(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
     let frame = html! {
         (axis.upright())
         @for (index, label) in labels.iter().enumerate() {
-            @let lines = if label.len() > 11 { label.rsplit_once(' ') } else { None };
+            @let lines = if label.len() > 11 { label.split_once(' ') } else { None };
             @for (line, words) in lines.map_or(vec![&label[..]], |(first, last)| vec![first, last]).iter().enumerate() {
                 text x=(tenths(LEFT + group * (index as f64 + 0.5))) y=(BOTTOM + 18.0 + 14.0 * line as f64) { (words) }
             }

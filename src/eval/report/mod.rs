@@ -25,7 +25,7 @@ type Measure = (&'static str, fn(&Scores) -> f64);
 
 const MEASURES: [Measure; 6] = [
     ("Whole path right", |scores| scores.exact_match),
-    ("Right in the top 3", |scores| scores.top3),
+    ("Top 3", |scores| scores.top3),
     ("Hierarchical F1", |scores| scores.hierarchical_f1),
     ("Consistency", |scores| scores.consistency),
     ("Accepted at 90%", |scores| scores.coverage_at_90),
