@@ -14,11 +14,12 @@ import fasttext
 import hiclass
 import hiclass.metrics
 import numpy
-import sets
-from sets import Row
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+
+import sets
+from sets import Row
 
 Predict = Callable[[list[str]], list[str]]
 QUALITIES = {

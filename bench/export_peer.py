@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 import torch
-import upstream
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoModel
+
+import upstream
 
 
 def export(dtype: torch.dtype, target: Path) -> None:

@@ -7,9 +7,10 @@ import re
 import time
 import zlib
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
 import sets
 from sets import Row
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 TITLE_ROWS = 5000
 PHOTO_CATEGORIES = 6
@@ -30,11 +31,16 @@ def main() -> None:
         held_out = [row for row in rows if zlib.adler32(row["title"].lower().encode()) % 4 == 0]
         rows = [row for row in rows if zlib.adler32(row["title"].lower().encode()) % 4 != 0][:TITLE_ROWS]
         exact = []
-        for prepare, flags in [(list, []), (without_stop_words, []), (list, ["--lora", "text"])]:
+        shorter = without_stop_words(rows), without_stop_words(held_out)
+        for (training, scored), flags in [
+            ((rows, held_out), []),
+            (shorter, []),
+            ((rows, held_out), ["--lora", "text"]),
+        ]:
             start = time.perf_counter()
-            sets.train(name, prepare(rows), *flags)
+            sets.train(name, training, *flags)
             took = round(time.perf_counter() - start)
-            exact.append(sets.scores(prepare(held_out))["exact_match"])
+            exact.append(sets.scores(scored)["exact_match"])
         sets.show([name, len(rows), len(held_out), *exact, took])
 
     rows = sets.shuffled(sets.read("grocery", "train"))

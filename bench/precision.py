@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import torch
+
 import upstream
 
 SHIPPED_ROWS = 200

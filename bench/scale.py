@@ -18,7 +18,7 @@ CATEGORIES = 3_000
 def main() -> None:
     chance, fresh = random.Random(0), f"{time.time_ns():x}"[-6:]
     lines = Path(sys.argv[2]).read_text(encoding="utf-8").splitlines()[1:]
-    paths = chance.sample([line.split(" - ", 1)[1] for line in lines], CATEGORIES - 1) + [f"Lot {fresh}"]
+    paths = [*chance.sample([line.split(" - ", 1)[1] for line in lines], CATEGORIES - 1), f"Lot {fresh}"]
     filler = [word for row in sets.read("gumtree", "train") for word in row["title"].split()]
     rows = []
     for index in range(ROWS):

@@ -33,7 +33,6 @@ def pixel_values(path: str) -> torch.Tensor:
     return torch.as_tensor(processor(Image.open(path).convert("RGB"), return_tensors="pt").pixel_values)
 
 
-@torch.inference_mode()
 def vectors(encoder: str, inputs: Sequence[str]) -> torch.Tensor:
     """A vector of length one for each text, or for each path of a photo."""
 
@@ -45,4 +44,5 @@ def vectors(encoder: str, inputs: Sequence[str]) -> torch.Tensor:
             return load(AutoModel, "siglip").text_model(ids).pooler_output
         return load(AutoModel, "minilm")(ids).last_hidden_state.mean(dim=1)
 
-    return torch.nn.functional.normalize(torch.cat([vector(item) for item in inputs]))
+    with torch.inference_mode():
+        return torch.nn.functional.normalize(torch.cat([vector(item) for item in inputs]))
