@@ -16,10 +16,13 @@ pub fn of(title: &str) -> Vec<u32> {
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut grams = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        let spaced: Vec<_> = format!(" {word} ").chars().collect();
         // Paired with nothing, the last word gets a gram of its own: it often says what the product is.
         let next = words.get(index + 1).unwrap_or(&"");
-        grams.extend([hash("word".chars().chain(spaced.iter().copied())), hash(format!("{word}+{next}").chars())]);
+        grams.extend([format!("word {word} "), format!("{word}+{next}")].map(|gram| hash(gram.chars())));
+    }
+    // With their punctuation too: in a model code or a size, it matters.
+    for word in words.iter().copied().chain(title.split_whitespace()) {
+        let spaced: Vec<_> = format!(" {word} ").chars().collect();
         grams.extend((3..=5).flat_map(|size| spaced.windows(size)).map(|piece| hash(piece.iter().copied())));
     }
     grams.sort_unstable();

@@ -11,6 +11,8 @@ mod vectors;
 mod vocabulary;
 
 pub use cache::Cache;
+#[cfg(feature = "train")]
+pub(crate) use convert::Changes;
 pub use features::read_features;
 pub use model::Model;
 pub(crate) use vectors::VectorCache;

@@ -29,7 +29,7 @@ impl Balance {
 
     /// How fast grams learn, next to vectors. With few rows they would only learn the rows by heart.
     pub fn gram_rate(&self) -> f32 {
-        0.8 + 2.2 * self.plenty
+        0.8 + 6.0 * self.plenty
     }
 
     /// Gives a row's rivals a head start, so that learning goes on until its label wins by a margin, as in an SVM.

@@ -11,8 +11,8 @@ use crate::head::grams::{Found, GramTable};
 /// A gram gets no weight for an output that has less than one in this many of its rows. That bounds the work for
 /// common grams.
 const RAREST_SHARE: u32 = 100;
-/// The entries that a model keeps: about 1 MB.
-const KEPT_ENTRIES: usize = 300_000;
+/// The entries that a model keeps: about 2 MB.
+const KEPT_ENTRIES: usize = 600_000;
 
 pub struct GramWeights {
     pub table: GramTable,

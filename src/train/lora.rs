@@ -14,6 +14,7 @@ use super::loss::indices;
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, sum, unit};
 use crate::model::Weights;
 use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor};
+use crate::store::Changes;
 use crate::{Cache, ErrorCode, Listing, Result, Task};
 
 const RANK: usize = 8;
@@ -155,7 +156,7 @@ impl Trainer<'_> {
         encoder: M,
         mut batches: Vec<Vec<Example<'a>>>,
         forward: impl Fn(&M, &[Example<'a>]) -> Result<Tensor<2>>,
-    ) -> Result<(BTreeMap<String, Vec<f32>>, Vec<f32>)> {
+    ) -> Result<(Changes, Vec<f32>)> {
         let mut model = (encoder, Param::from_tensor(self.centres));
         let mut optimizer = AdamWConfig::new().with_weight_decay(0.01).init();
         let (examples, steps) = (batches.iter().map(Vec::len).sum::<usize>(), EPOCHS * batches.len());
@@ -175,7 +176,7 @@ impl Trainer<'_> {
             model = optimizer.step(RATE * (10.0 * time).min(1.0 - time), model, gradients);
             self.cache.report(Task::Adapt, step as u64 + 1, steps as u64);
         }
-        let mut changes = Changes::default();
+        let mut changes = Gatherer::default();
         model.0.visit(&mut changes);
         Ok((changes.by_layer, losses))
     }
@@ -183,13 +184,13 @@ impl Trainer<'_> {
 
 /// Gathers each adapter as a change to its layer's matrix. A layer's path in the module is its name in the weights.
 #[derive(Default)]
-struct Changes {
+struct Gatherer {
     path: Vec<String>,
     down: Option<Tensor<2>>,
-    by_layer: BTreeMap<String, Vec<f32>>,
+    by_layer: Changes,
 }
 
-impl ModuleVisitor for Changes {
+impl ModuleVisitor for Gatherer {
     fn enter_module(&mut self, name: &str, _container: &str) {
         self.path.push(name.into());
     }

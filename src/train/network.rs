@@ -8,7 +8,7 @@ use crate::head::{HeadKind, Scorer};
 use crate::ops::tensor;
 
 /// The width of `dhc`'s embedding for each level.
-const EMBEDDING: usize = 512;
+const EMBEDDING: usize = 256;
 /// The embeddings' gradients grow with the weights that read them, so they take much smaller steps.
 const EMBEDDING_RATE: f32 = 0.02;
 
