@@ -50,8 +50,8 @@ impl Taxonomy {
     pub const MAX_CATEGORIES: usize = 200_000;
     /// The most names in a path.
     pub const MAX_DEPTH: usize = 32;
-    /// The most characters in a name.
-    pub const MAX_NAME_LENGTH: usize = 500;
+    /// The most characters in all the names of a path.
+    pub const MAX_PATH_LENGTH: usize = 1000;
 
     /// Reads JSON or a list of paths. Errors start with `file_name`.
     pub fn parse(bytes: &[u8], file_name: &str) -> Result<Self> {
@@ -163,8 +163,9 @@ impl Taxonomy {
         if category.name.is_empty() {
             return Err(bad("a category has an empty name"));
         }
-        if category.name.chars().count() > Self::MAX_NAME_LENGTH {
-            return Err(bad(format!("a name is longer than {} characters", Self::MAX_NAME_LENGTH)));
+        let above = category.parent.into_iter().flat_map(|parent| self.lineage(parent)).map(|at| &self.categories[at]);
+        if above.chain([&category]).map(|step| step.name.chars().count()).sum::<usize>() > Self::MAX_PATH_LENGTH {
+            return Err(bad(format!("a path is longer than {} characters", Self::MAX_PATH_LENGTH)));
         }
         if let Some(parent) = category.parent {
             self.categories[parent].leaf = false;

@@ -115,7 +115,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
         ("1 - A\n2 - B\nC", "line 3: it has no id"),
         ("<!doctype html>", "this is HTML"),
         (&("A > ".repeat(40) + "B"), "more than 32 levels"),
-        (&"A".repeat(501), "longer than 500"),
+        (&format!("{0} > {0}", "A".repeat(501)), "longer than 1000"),
         (&too_many, "more than 200000"),
     ];
     for (text, expected) in cases {
