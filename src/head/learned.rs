@@ -14,6 +14,18 @@ use crate::taxonomy::Taxonomy;
 
 const BITS: f32 = 6.0;
 
+/// What logits are multiplied by. A head that has learned from titles and photos makes up for a missing one, as the
+/// name scores do.
+pub fn gain(sources: impl Iterator<Item = Option<Encoder>> + Clone, evidence: &Evidence) -> f32 {
+    const ALONE: f32 = 1.6;
+    let knows = |encoder| sources.clone().any(|source| source == Some(encoder));
+    if knows(Encoder::SmallText) && knows(Encoder::Photo) && evidence.inputs() != Some(Inputs::Both) {
+        ALONE
+    } else {
+        1.0
+    }
+}
+
 /// A linear layer on one of a listing's vectors.
 #[derive(Clone, Debug)]
 pub struct Dense<M> {
@@ -107,6 +119,8 @@ impl Learned {
         if let Some(title) = &evidence.title {
             self.grams.add(&self.grams.find(&grams::of(title)), &mut outputs);
         }
+        let gain = gain(self.dense.iter().map(|dense| dense.source), evidence);
+        outputs.iter_mut().for_each(|output| *output *= gain);
         Ok(self.scorer.score(taxonomy, &outputs, names))
     }
 

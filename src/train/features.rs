@@ -34,6 +34,10 @@ impl Features {
         Self(sources.into_iter().filter_map(block).collect())
     }
 
+    pub fn sources(&self) -> impl Iterator<Item = Option<Encoder>> + Clone {
+        self.0.iter().map(|block| block.source)
+    }
+
     pub fn width(&self) -> usize {
         self.0.iter().map(|block| block.mean.len()).sum::<usize>() + 1
     }

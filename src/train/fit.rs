@@ -14,7 +14,7 @@ use super::network::Network;
 use super::{Row, Settings};
 use crate::Result;
 use crate::head::grams::Found;
-use crate::head::learned::Learned;
+use crate::head::learned::{Learned, gain};
 use crate::head::levels::Slot;
 use crate::head::{Head, HeadKind, Inputs, Scorer};
 use crate::ops::tensor;
@@ -67,13 +67,13 @@ impl<'a> Fit<'a> {
             rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])),
         );
         let is_parent = |Slot { category, ended, .. }| !ended && !taxonomy.categories()[category].leaf;
-        let gain = |&slot: &usize| {
+        let of_output = |&slot: &usize| {
             if scorer.kind == HeadKind::Ttc && is_parent(scorer.levels.slots[slot]) { PARENT_GAIN } else { 1.0 }
         };
         Self {
             task,
             rows: rows.par_iter().map(|&row| (row, grams.table.find(&task.rows[row].grams))).collect(),
-            gains: scorer.outputs.iter().map(gain).collect(),
+            gains: scorer.outputs.iter().map(of_output).collect(),
             network: Network::new(task.features.width(), &scorer, settings, &device),
             loss: Loss::new(&scorer, taxonomy, settings, &device),
             scorer,
@@ -141,17 +141,22 @@ impl<'a> Fit<'a> {
             }
             let mut names = scorer.trusted(head.name_scores(&evidence)?);
             balance.handicap(&mut names, rows[*row].label);
-            Ok([features.of(&evidence), from_grams, loss.names_input(head.taxonomy(), &names)])
+            Ok([
+                features.of(&evidence),
+                from_grams,
+                loss.names_input(head.taxonomy(), &names),
+                vec![gain(features.sources(), &evidence)],
+            ])
         };
         let prepared = shown.par_iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let [x, from_grams, names] =
-            [0, 1, 2].map(|part| Vec::from_iter(prepared.iter().map(|row| &row[part][..])).concat());
+        let [x, from_grams, names, row_gains] =
+            [0, 1, 2, 3].map(|part| Vec::from_iter(prepared.iter().map(|row| &row[part][..])).concat());
         let labels: Vec<_> = shown.iter().map(|((row, _), _)| rows[*row].label).collect();
 
         let from_grams = tensor(from_grams, outputs, &self.device).require_grad();
         let logits =
             (self.network.forward(tensor(x, features.width(), &self.device)) + from_grams.clone()) * self.gains();
-        let mut gradients = self.loss.of(logits, names, &labels).backward();
+        let mut gradients = self.loss.of(logits * tensor(row_gains, 1, &self.device), names, &labels).backward();
         let of_outputs = values(from_grams.grad_remove(&mut gradients).expect("the grams are part of the loss"));
         self.network.step(&mut gradients, rate);
         let titled = shown.iter().zip(of_outputs.chunks(outputs)).filter(|((_, inputs), _)| *inputs != Inputs::Photo);
