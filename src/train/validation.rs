@@ -13,7 +13,7 @@ use crate::taxonomy::Taxonomy;
 const FEWEST_ROWS: usize = 30;
 /// The thresholds for `confident`, of which the lowest that holds is taken. They start well above a half, because a
 /// doubtful answer should not pass on the strength of many sure ones.
-const THRESHOLDS: [f32; 9] = [0.7, 0.725, 0.75, 0.775, 0.8, 0.85, 0.9, 0.95, 0.98];
+const THRESHOLDS: [f32; 15] = [0.7, 0.72, 0.74, 0.76, 0.78, 0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96, 0.98];
 const CURVES: [f32; 5] = [0.0, 0.1, 0.2, 0.3, 0.4];
 const PROMISED_PRECISION: f64 = 0.9;
 
@@ -79,10 +79,9 @@ impl Validation {
         let outcomes: Vec<_> = self.0.par_iter().map(outcomes).collect();
         let holds = |&at: &usize| {
             let given = outcomes.iter().filter_map(|row| row[at]);
-            let count = given.clone().count() as f64;
-            let precision = given.filter(|&right| right).count() as f64 / count;
-            // One standard error in hand, for the rows that are still to come.
-            precision - (PROMISED_PRECISION * (1.0 - PROMISED_PRECISION) / count).sqrt() >= PROMISED_PRECISION
+            // As if two more were wrong, so that a handful of rows proves nothing.
+            let count = given.clone().count() + 2;
+            given.filter(|&right| right).count() as f64 >= PROMISED_PRECISION * count as f64
         };
         Some(Calibration {
             confident: (0..THRESHOLDS.len()).find(holds).map_or(0.99, |at| THRESHOLDS[at]),
