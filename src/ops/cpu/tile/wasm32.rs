@@ -8,14 +8,25 @@ pub fn tiles() -> [Option<Tile>; 1] {
     [Some(Tile { rows: ROWS, panels: 1, kernel })]
 }
 
-const ROWS: usize = if cfg!(target_feature = "relaxed-simd") { 2 } else { 4 };
+const ROWS: usize = 4;
 
+/// Two copies of the loop make this too long for V8 to inline. Inlined, the loop spills and takes 60% longer.
 #[cfg(target_feature = "relaxed-simd")]
 unsafe fn kernel(activations: *const Activation, weights: *const u8, depth: usize, out: &mut Sums) {
-    let mut sums = [[i32x4_splat(0); 4]; ROWS];
+    // SAFETY: the two pairs are the tile's four rows.
+    unsafe {
+        two_rows(activations, weights, depth, &mut out[..2]);
+        two_rows(activations.add(2 * depth), weights, depth, &mut out[2..]);
+    }
+}
+
+#[cfg(target_feature = "relaxed-simd")]
+#[inline(always)]
+unsafe fn two_rows(activations: *const Activation, weights: *const u8, depth: usize, out: &mut [[i32; PANEL]]) {
+    let mut sums = [[i32x4_splat(0); 4]; 2];
     for k in (0..depth).step_by(4) {
         // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
-        let quads: [_; ROWS] =
+        let quads: [_; 2] =
             std::array::from_fn(|row| unsafe { v128_load32_splat(activations.add(row * depth + k).cast()) });
         for part in 0..4 {
             let words = unsafe { v128_load(weights.add(k * PANEL + 16 * part).cast()) };
