@@ -26,7 +26,7 @@ impl Pixels {
     }
 
     /// Decodes a JPEG, PNG, WebP, GIF, BMP or TIFF file, going by its content, and turns it as its EXIF data says.
-    #[cfg(feature = "native")]
+    #[cfg(feature = "formats")]
     pub fn decode(file: &[u8]) -> Result<Self> {
         use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
 
@@ -86,7 +86,7 @@ fn on_white(image: &RgbaImage) -> RgbImage {
 }
 
 /// The JPEG decoder would fill what is missing with grey, and say nothing.
-#[cfg(feature = "native")]
+#[cfg(feature = "formats")]
 fn is_cut_off_jpeg(file: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     let Some(mut rest) = file.strip_prefix(&[0xff, 0xd8]) else { return false };

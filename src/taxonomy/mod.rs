@@ -1,5 +1,7 @@
 //! A shop's category tree, and the layouts that it is read from.
 
+#[cfg(feature = "native")]
+mod built_in;
 mod json;
 mod labels;
 mod path_list;
@@ -73,12 +75,6 @@ impl Taxonomy {
             }
         };
         parse().and_then(Self::checked).map_err(|error| error.at(file_name))
-    }
-
-    /// The general marketplace tree that ships with aislewise.
-    #[cfg(feature = "native")]
-    pub fn built_in() -> Self {
-        Self::parse(include_bytes!("../../models/taxonomy.json"), "taxonomy.json").expect("the built-in tree is valid")
     }
 
     /// Reads a file of JSON or a list of paths.

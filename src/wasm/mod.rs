@@ -2,6 +2,8 @@
 //!
 //! The same classes are built into the CPU modules and the WebGPU module. In the latter, encoders run on the GPU.
 
+#[cfg(feature = "tools")]
+mod catalogue;
 #[cfg(not(feature = "webgpu"))]
 mod core;
 mod encoders;

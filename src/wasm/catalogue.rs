@@ -1,0 +1,1 @@
+//! A catalogue, for the demo and the Node command line.
