@@ -3,9 +3,17 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["dist", "site", "target"] },
+  { ignores: ["build", "dist", "site", "target"] },
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["**/*.{js,jsx}"],
+    languageOptions: {
+      globals: { ...globals.node, ...globals.browser },
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
+  },
+  { files: ["**/*.jsx"], rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] } },
+  { files: ["tests/**/*.tsx"], extends: [typescript.configs.recommended] },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "bad-option"
   | "bad-taxonomy"
   | "bad-photo"
+  | "bad-catalogue"
   | "bad-model"
   | "newer-model"
   | "download"
@@ -35,4 +36,9 @@ export function describe(thrown: unknown): string {
 export function toFailure(thrown: unknown): Failure {
   const code = (thrown as Partial<Failure> | null)?.code;
   return { code: typeof code === "string" ? code : "internal", message: describe(thrown) };
+}
+
+export function undecodable(cause: unknown): never {
+  const advice = "use a whole JPEG, PNG, WebP or GIF file";
+  throw new AislewiseError("bad-photo", `the photo cannot be decoded (${describe(cause)}); ${advice}`);
 }

@@ -1,5 +1,6 @@
 // The package's public API. Importing it fetches nothing and touches no browser global.
 
-export { load } from "./classifier.js";
 export { AislewiseError, type ErrorCode } from "./errors.js";
+export { load } from "./load.js";
+export { loadTaxonomy } from "./model/taxonomy.js";
 export type * from "./types.js";

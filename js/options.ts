@@ -1,23 +1,43 @@
 // Callers may not use TypeScript, so options are checked here, where the message can name them.
 
+import { platform } from "#platform";
 import { AislewiseError } from "./errors.js";
-import type { LoadOptions } from "./types.js";
-import type { Choice, Source } from "./worker/core.js";
+import type { Device, Listing, LoadOptions, Photo, Progress, Quality, SuggestOptions } from "./types.js";
 
-export function sourceOf({ taxonomy, model, quality, device }: LoadOptions): Source {
+/** `LoadOptions`, checked and with nothing relative left. */
+export interface Setting {
+  /** With none, the package's own folder. */
+  model?: URL | File[];
+  /** A raw taxonomy, to use in place of that folder's. */
+  taxonomy?: URL | Blob;
+  quality?: Quality;
+  device: Device | "auto";
+  assetUrl: (path: string) => string;
+  onProgress: (progress: Progress) => void;
+  /** Ends all work. */
+  life: AbortSignal;
+}
+
+export type Choice = Omit<SuggestOptions, "signal">;
+
+export function settingOf(options: LoadOptions, life: AbortSignal): Setting {
+  const { taxonomy, model, quality, device = "auto", assetsUrl } = options;
   expect([undefined, "compact", "best"].includes(quality), 'quality must be "compact" or "best"');
-  expect([undefined, "auto", "cpu", "webgpu"].includes(device), 'device must be "auto", "cpu" or "webgpu"');
-  if (typeof Worker === "undefined") throw new AislewiseError("unsupported", "load needs a browser with web workers");
-  if (model !== undefined) {
-    expect(taxonomy === undefined && quality === undefined, "a built model has its own taxonomy and quality");
-    return { folderUrl: absolute(model) };
-  }
-  // The package's own folder is the built-in taxonomy's model at `best`, so it holds all three encoders.
-  const folderUrl = new URL("./model/manifest.json", import.meta.url).href;
-  if (taxonomy === undefined) return { folderUrl, quality: quality ?? "compact" };
-  if (typeof taxonomy === "string" || taxonomy instanceof URL)
-    return { folderUrl, quality, taxonomy: absolute(taxonomy) };
-  return { folderUrl, quality, taxonomy: taxonomy instanceof Blob ? taxonomy : new Blob([JSON.stringify(taxonomy)]) };
+  expect(["auto", "cpu", "webgpu"].includes(device), 'device must be "auto", "cpu" or "webgpu"');
+  expect(!model || (!taxonomy && !quality), "a built model has its own taxonomy and quality");
+  expect(!model || isAddress(model) || isList(model), "model must be a URL, or the files of a model's folder");
+  expect(model !== "" && taxonomy !== "", "a model's or a taxonomy's URL must not be empty");
+  const assets = assetsUrl && absolute(assetsUrl).href.replace(/\/?$/, "/");
+  const asFile = (tree: object): Blob => (tree instanceof Blob ? tree : new Blob([JSON.stringify(tree)]));
+  return {
+    model: model ? (isAddress(model) ? absolute(model) : [...model]) : undefined,
+    taxonomy: taxonomy ? (isAddress(taxonomy) ? absolute(taxonomy) : asFile(taxonomy)) : undefined,
+    quality,
+    device,
+    assetUrl: (path) => (assets ? new URL(path, assets).href : platform.assetUrl(path)),
+    onProgress: (progress) => void (life.aborted || options.onProgress?.(progress)),
+    life,
+  };
 }
 
 /** The options that are set, in a form that Rust reads. */
@@ -27,12 +47,29 @@ export function checkChoice({ top, within, leavesOnly }: Choice): Choice {
   return { ...(top !== undefined && { top: Math.min(top, 2 ** 31) }), within, leavesOnly: Boolean(leavesOnly) };
 }
 
-/** A worker would resolve a relative URL against its own script. */
-function absolute(url: string | URL): string {
+export function checkListing(listing: Listing | undefined): { title: string; photos: Photo[] } {
+  const title = listing?.title ?? "";
+  expect(typeof title === "string", "title must be a string");
+  const photo = listing?.photo ?? [];
+  // A form's data holds an empty, nameless file where none was chosen.
+  const isGiven = (photo: Photo | null): boolean =>
+    photo instanceof File ? photo.name !== "" || photo.size > 0 : !!photo;
+  return { title, photos: (isList(photo) ? [...photo] : [photo]).filter(isGiven) };
+}
+
+function isAddress(value: unknown): value is string | URL {
+  return typeof value === "string" || value instanceof URL;
+}
+
+function isList(value: unknown): value is Iterable<unknown> {
+  return typeof value === "object" && value !== null && Symbol.iterator in value && !ArrayBuffer.isView(value);
+}
+
+function absolute(address: string | URL): URL {
   try {
-    return new URL(url, typeof document === "undefined" ? location.href : document.baseURI).href;
+    return platform.absolute(address);
   } catch {
-    throw new AislewiseError("bad-option", `"${String(url)}" is not a URL`);
+    throw new AislewiseError("bad-option", `"${String(address)}" is not a URL`);
   }
 }
 

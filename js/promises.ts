@@ -26,3 +26,12 @@ export function once<T>(start: () => Promise<T>): () => Promise<T> {
       throw thrown;
     }));
 }
+
+/** Works through `jobs` in order, `lanes` at a time. After a failure no further job starts. */
+export async function inLanes<T>(jobs: readonly T[], lanes: number, work: (job: T) => Promise<void>): Promise<void> {
+  let next = 0;
+  const lane = async (): Promise<void> => {
+    while (next < jobs.length) await work(jobs[next++]);
+  };
+  await Promise.all(Array.from({ length: lanes }, lane)).finally(() => (next = jobs.length));
+}

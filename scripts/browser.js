@@ -1,28 +1,42 @@
-// Headless Chromium, for the tests, the benchmarks and the screenshot.
+// Headless browsers, for the tests, the benchmarks and the screenshot.
 
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { announce, ask, root, run } from "./shell.js";
 
 export const SOFTWARE_WEBGPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
 
-/** @returns {string | undefined} */
-function findChromium() {
-  const names = ["chromium", "google-chrome"];
+/** The first name of each is Debian's package too. */
+const BROWSERS = {
+  chromium: { names: ["chromium", "google-chrome"], playwright: chromium },
+  firefox: { names: ["firefox-esr", "firefox"], playwright: firefox },
+};
+
+/**
+ * The program in `CHROMIUM` or `FIREFOX`, or else on the path, or else Playwright's.
+ * @param {keyof typeof BROWSERS} browser
+ * @returns {string | undefined}
+ */
+export function findBrowser(browser) {
+  const { names, playwright } = BROWSERS[browser];
   const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return process.env.CHROMIUM ?? [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  return (
+    process.env[browser.toUpperCase()] ?? [...onPath, playwright.executablePath()].find((path) => existsSync(path))
+  );
 }
 
-/** Installs Chromium unless there is one: Debian's package for root, and otherwise Playwright's build. */
-export async function installChromium() {
-  if (findChromium()) return;
-  announce("Installing Chromium");
-  if (process.getuid?.() === 0 && ask("grep", ["-qx", "ID=debian", "/etc/os-release"]) !== undefined) {
-    await run("apt-get", ["update", "-qq"]);
-    await run("apt-get", ["install", "-y", "-qq", "chromium"], { env: { DEBIAN_FRONTEND: "noninteractive" } });
-  } else {
-    await run("npx", ["playwright-core", "install", "--no-shell", "chromium"]);
+/** Installs each browser that is missing: Debian's package for root, and otherwise Playwright's build. */
+export async function installBrowsers() {
+  for (const browser of /** @type {const} */ (["chromium", "firefox"]).filter((name) => !findBrowser(name))) {
+    announce(`Installing ${browser}`);
+    if (process.getuid?.() === 0 && ask("grep", ["-qx", "ID=debian", "/etc/os-release"]) !== undefined) {
+      const env = { DEBIAN_FRONTEND: "noninteractive" };
+      await run("apt-get", ["update", "-qq"]);
+      await run("apt-get", ["install", "-y", "-qq", BROWSERS[browser].names[0]], { env });
+    } else {
+      await run("npx", ["playwright-core", "install", "--no-shell", browser]);
+    }
   }
 }
 
@@ -31,7 +45,7 @@ export async function installChromium() {
  * @returns {Promise<import("playwright-core").Browser>}
  */
 export function launch(flags = []) {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...flags] });
+  return chromium.launch({ executablePath: findBrowser("chromium"), args: ["--disable-quic", ...flags] });
 }
 
 /**
@@ -40,16 +54,22 @@ export function launch(flags = []) {
  * @returns {import("./serve.js").Intercept}
  */
 export function workerScript(prelude) {
-  const script = `(${prelude})();\n${readFileSync(join(root, "dist/worker.js"))}`;
-  return (request, response) =>
-    Boolean(
-      request.url?.endsWith("/worker.js") && response.writeHead(200, { "content-type": "text/javascript" }).end(script),
-    );
+  return (request, response) => {
+    const [path] = /workers\/[\w-]+\.js$/.exec(request.url ?? "") ?? [];
+    if (path)
+      response
+        .setHeader("content-type", "text/javascript")
+        .end(`(${prelude})();${readFileSync(join(root, "dist", path))}`);
+    return Boolean(path);
+  };
 }
 
-/** A prelude that makes Chromium look like Safari: the first probe, for SIMD, passes, and the one for relaxed SIMD fails. */
+/** For a page: makes Chromium look like Safari. Only the first kind of probe passes, which is that for plain SIMD. */
 export function withoutRelaxedSimd() {
   const validate = WebAssembly.validate;
-  let probes = 0;
-  WebAssembly.validate = (bytes) => ++probes === 1 && validate(bytes);
+  const lengths = new Set();
+  WebAssembly.validate = (bytes) => {
+    lengths.add(bytes.byteLength);
+    return [...lengths][0] === bytes.byteLength && validate(bytes);
+  };
 }

@@ -27,7 +27,7 @@ export async function prepare() {
   const installed = statSync(join(root, "node_modules", ".package-lock.json"), { throwIfNoEntry: false });
   if (!installed || installed.mtimeMs < statSync(join(root, "package-lock.json")).mtimeMs) {
     announce("Installing npm packages");
-    await run("npm", ["ci", "--no-audit", "--no-fund"]);
+    await run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
   }
 }
 

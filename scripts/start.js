@@ -1,18 +1,17 @@
 // `npm start`: builds what the CPU needs, serves the demo, and adds WebGPU when that is ready.
 // `npm start -- DIR` opens the demo on a built or trained model.
 
-import { cpSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { prepare } from "./setup.js";
-import { announce, main, root } from "./shell.js";
-import { buildForCpu, buildModule, buildSite } from "./steps.js";
+import { announce, main } from "./shell.js";
+import { buildForCpu, buildModule, buildScripts } from "./steps.js";
 
 const model = process.argv[2] && resolve(process.env.INIT_CWD ?? ".", process.argv[2]);
 
 main(async () => {
   await prepare();
   await buildForCpu();
-  await buildSite();
+  await buildScripts();
   const { serve } = await import("./serve.js");
   const server = await serve(
     { "/": "site", ...(model && { "/model/": model }) },
@@ -22,7 +21,7 @@ main(async () => {
   announce(`The demo is at ${url} (on the CPU, while the WebGPU module builds)`);
   try {
     await buildModule("webgpu");
-    cpSync(join(root, "dist", "wasm"), join(root, "site", "aislewise", "wasm"), { recursive: true });
+    await buildScripts();
     announce(`The demo is at ${url} (reload it to use WebGPU)`);
   } catch (error) {
     announce(`The demo is at ${url} (on the CPU only: ${String(error)})`);

@@ -1,17 +1,20 @@
 // The steps of a build. `dist/` is the npm package's content, and `site/` is the demo, ready for any static host.
 
-import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { WASM_TARGET, wasmBindgen, wasmToolchain } from "./setup.js";
-import { announce, cargoTarget, commandLine, root, run } from "./shell.js";
+import { announce, BINDINGS, cargoTarget, commandLine, run } from "./shell.js";
 
-/** The three builds of `src/wasm`. */
+/** The builds of `src/wasm`. */
 export const MODULES = {
   relaxed: { feature: "wasm", instructions: "+simd128,+relaxed-simd" },
   plain: { feature: "wasm", instructions: "+simd128" },
+  tools: { feature: "tools", instructions: "+simd128" },
   webgpu: { feature: "webgpu", instructions: "+simd128" },
 };
 /** @typedef {keyof typeof MODULES} ModuleName */
+
+/** @type {ModuleName[]} */
+export const WITH_KERNELS = ["relaxed", "plain", "webgpu"];
 
 // Apart from the native build, because the two may use different toolchains.
 const webTarget = join(cargoTarget, "web");
@@ -25,22 +28,13 @@ export const KERNEL_CHECKS = join(webTarget, "kernel-checks");
  */
 export async function cargoForWeb(name, command, args) {
   const { feature, instructions } = MODULES[name];
-  const flags = [
-    "--locked",
-    "--target",
-    WASM_TARGET,
-    "--profile",
-    "wasm",
-    "--no-default-features",
-    "--features",
-    feature,
-  ];
+  const flags = `--locked --target ${WASM_TARGET} --profile wasm --no-default-features --features ${feature}`;
   const env = {
     ...(await wasmToolchain()),
     CARGO_TARGET_DIR: webTarget,
     RUSTFLAGS: `-C target-feature=${instructions}`,
   };
-  await run("cargo", [command, ...flags, ...args], { env });
+  await run("cargo", [command, ...flags.split(" "), ...args], { env });
 }
 
 /**
@@ -51,23 +45,15 @@ export async function cargoForWeb(name, command, args) {
  */
 async function bind(artifact, name, folder) {
   const wasm = join(webTarget, WASM_TARGET, "wasm", artifact);
-  await run(await wasmBindgen(), [
-    wasm,
-    "--target",
-    "web",
-    "--remove-name-section",
-    "--out-name",
-    name,
-    "--out-dir",
-    folder,
-  ]);
+  const flags = ["--target", "web", "--omit-default-module-path", "--remove-name-section"];
+  await run(await wasmBindgen(), [wasm, ...flags, "--out-name", name, "--out-dir", folder]);
 }
 
 /** @param {ModuleName} name */
 export async function buildModule(name) {
   announce(`Building the ${name} WebAssembly module`);
   await cargoForWeb(name, "rustc", ["--lib", "--crate-type", "cdylib"]);
-  await bind("aislewise.wasm", name, "dist/wasm");
+  await bind("aislewise.wasm", name, BINDINGS);
 }
 
 /**
@@ -79,39 +65,26 @@ export async function buildKernelChecks(name) {
   await bind("examples/kernel_checks.wasm", name, KERNEL_CHECKS);
 }
 
-/** Everything but the WebGPU module, which takes longest and which the package works without. */
+/** All of the Rust but the WebGPU module, which takes longest and which the package works without. */
 export async function buildForCpu() {
   await wasmToolchain();
   announce("Building the command line");
   await run("cargo", ["build", "--locked", "--release"]);
   announce("Building the built-in model");
   await run(commandLine, ["build", "--quality", "best", "--output", "dist/model"]);
-  await buildModule("relaxed");
-  await buildModule("plain");
-  await buildPackage();
+  for (const name of /** @type {const} */ (["relaxed", "plain", "tools"])) await buildModule(name);
 }
 
-export async function buildPackage() {
-  announce("Building the package");
-  await bundle({ entryPoints: { index: "js/index.ts", worker: "js/worker/index.ts" }, outdir: "dist" });
-  await run("npx", ["tsc", "--project", "js"]);
+/** The package and the demo, around the modules that have been built. */
+export async function buildScripts() {
+  const { bundlePackage, bundleSite } = await import("./bundle.js");
+  announce("Building the package and the demo");
+  await bundlePackage();
+  await bundleSite();
 }
 
-export async function buildSite() {
-  const site = join(root, "site");
-  rmSync(site, { recursive: true, force: true });
-  cpSync(join(root, "dist"), join(site, "aislewise"), { recursive: true });
-  await bundle({
-    entryPoints: ["www/main.ts", "www/style.css", "www/index.html", "www/icon.svg"],
-    loader: { ".html": "copy", ".svg": "copy" },
-    alias: { aislewise: "./aislewise/index.js" },
-    external: ["./aislewise/index.js"],
-    outdir: site,
-  });
-}
-
-/** @param {import("esbuild").BuildOptions} options */
-async function bundle(options) {
-  const { build } = await import("esbuild");
-  await build({ absWorkingDir: root, bundle: true, format: "esm", target: "es2022", logLevel: "warning", ...options });
+export async function buildAll() {
+  await buildForCpu();
+  await buildModule("webgpu");
+  await buildScripts();
 }

@@ -1,10 +1,10 @@
 // `npm test`: sets everything up, then runs every linter and every test.
 
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { prepare, pythonEnvironment } from "./setup.js";
-import { announce, ask, main, root, run } from "./shell.js";
-import { buildForCpu, buildKernelChecks, buildModule, buildSite, cargoForWeb, MODULES } from "./steps.js";
+import { announce, ask, main, run } from "./shell.js";
+import { buildAll, buildKernelChecks, cargoForWeb, MODULES, WITH_KERNELS } from "./steps.js";
+import { installInApps, pack, testPackage } from "./tarball.js";
 
 const modules = /** @type {import("./steps.js").ModuleName[]} */ (Object.keys(MODULES));
 
@@ -27,18 +27,14 @@ async function lint() {
 
 main(async () => {
   await prepare();
-  await (await import("./browser.js")).installChromium();
-  await buildForCpu();
-  await buildModule("webgpu");
-  await buildSite();
+  await (await import("./browser.js")).installBrowsers();
+  await buildAll();
   await lint();
 
   announce("Testing natively");
   await run("cargo", ["test", "--locked", "--release"]);
 
-  announce("Testing in Chromium");
-  for (const name of modules) await buildKernelChecks(name);
-  const files = readdirSync(join(root, "tests/browser")).filter((name) => name.endsWith(".test.js"));
-  const flags = ["--test", "--test-reporter=spec", "--test-concurrency=1", "--test-timeout=900000"];
-  await run(process.execPath, [...flags, ...files.map((name) => `tests/browser/${name}`)]);
+  for (const name of WITH_KERNELS) await buildKernelChecks(name);
+  await installInApps(pack());
+  await testPackage("package", "browser");
 });

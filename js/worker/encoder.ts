@@ -1,49 +1,34 @@
-// A worker in this role holds one large encoder, on the CPU or the GPU.
+// Gathers a model's files, and holds one encoder.
 
-import type { LargeText, PhotoEncoder } from "#bindings";
-import type { Device } from "../types.js";
-import { fetchParts, type Folder, type Report } from "./download.js";
-import { pixelsOf } from "./pixels.js";
-import { cpuModule, gpuModule } from "./wasm.js";
+import { PhotoEncoder, TextModel, Weights } from "#bindings";
+import type { Bytes, EncoderName, Part } from "../model/parts.js";
 
-export type LargeEncoderName = "photo" | "large_text";
-
+const gathered = new Map<Part, Weights>();
 let photoEncoder: PhotoEncoder;
-let largeText: LargeText;
-let lastPhoto: { pixels: ImageData; vector: Promise<Float32Array> } | undefined;
+export let textEncoder: TextModel;
 
-export async function startEncoder(
-  name: LargeEncoderName,
-  folder: Folder,
-  device: Device | "auto",
-  report: Report,
-): Promise<void> {
-  const wasm = await (device === "cpu" ? cpuModule() : gpuModule(device === "webgpu"));
-  const [weights] = await fetchParts(wasm, folder, [name], report);
-  if (name === "photo") photoEncoder = new wasm.PhotoEncoder(weights);
-  else largeText = new wasm.LargeText(weights);
+/** What `addFile` has gathered of a part. */
+export function take(part: Part): Weights {
+  const weights = gathered.get(part) ?? new Weights();
+  gathered.delete(part);
+  return weights;
 }
 
-export function encodePhoto(bitmap: ImageBitmap): Promise<Float32Array> {
-  const pixels = pixelsOf(bitmap);
-  if (!lastPhoto || !areSame(lastPhoto.pixels, pixels)) {
-    lastPhoto = {
-      pixels,
-      vector: photoEncoder.encode(pixels.width, pixels.height, new Uint8Array(pixels.data.buffer)),
-    };
-  }
-  return lastPhoto.vector;
-}
+export const encoderApi = {
+  /** Unpacks a file, unless its content is not what its name says. */
+  addFile(part: Part, name: string, bytes: Bytes): boolean {
+    const weights = take(part);
+    gathered.set(part, weights);
+    return weights.add(name, bytes);
+  },
 
-export function encodeTitle(title: string): Promise<Float32Array | undefined> {
-  return largeText.encodeTitle(title);
-}
+  startEncoder(name: EncoderName): void {
+    if (name === "photo") photoEncoder = new PhotoEncoder(take(name));
+    else textEncoder = new TextModel(name, take(name));
+  },
 
-export function encodeNames(texts: string[][]): Promise<Float32Array> {
-  return largeText.encodeNames(texts);
-}
-
-function areSame(a: ImageData, b: ImageData): boolean {
-  const [first, second] = [a, b].map(({ data }) => new Uint32Array(data.buffer));
-  return a.width === b.width && a.height === b.height && first.every((pixel, index) => pixel === second[index]);
-}
+  encodePhoto: (pixels: Bytes) => photoEncoder.encode(pixels),
+  encodeTitles: (titles: string[]) => textEncoder.encodeTitles(titles),
+  encodeNames: (texts: string[][]) => textEncoder.encodeNames(texts),
+};
+export type EncoderApi = typeof encoderApi;

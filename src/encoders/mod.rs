@@ -68,6 +68,11 @@ pub(crate) fn unit(mut vector: Vector) -> Vector {
     vector
 }
 
+/// The direction of the mean of `vectors`, each of `width` values.
+pub(crate) fn mean<'a>(vectors: impl IntoIterator<Item = &'a [f32]>, width: usize) -> Vector {
+    unit(sum(vectors, width))
+}
+
 /// The sum of `vectors`, each of `width` values.
 pub(crate) fn sum<'a>(vectors: impl IntoIterator<Item = &'a [f32]>, width: usize) -> Vector {
     vectors.into_iter().fold(vec![0.0; width], |mut sum, vector| {

@@ -18,6 +18,17 @@ impl Pixels {
     pub(crate) const PATCHES: usize = (SIDE / PATCH_SIDE).pow(2);
     pub(crate) const PATCH_VALUES: usize = PATCH_SIDE * PATCH_SIDE * 3;
 
+    /// From what [`Self::into_bytes`] gave.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let fits = bytes.len() == SIDE * SIDE * 3;
+        fits.then_some(Self(bytes)).ok_or_else(|| ErrorCode::BadPhoto.because("the pixels have the wrong size"))
+    }
+
+    /// Rows of red, green and blue.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
     /// From rows of red, green, blue and straight alpha, as a canvas gives them.
     pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
         let image = RgbaImage::from_raw(width, height, rgba).filter(|_| width > 0 && height > 0);

@@ -7,7 +7,7 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::transformer::{Block, Loader};
-use super::{Encoder, Tokenizer, Vector, read_back, sum, unit};
+use super::{Encoder, Tokenizer, Vector, mean, read_back};
 use crate::Result;
 use crate::model::{Table, Weights, unusable};
 use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
@@ -80,7 +80,7 @@ impl<O: Ops> TextEncoder<O> {
             for batch in group.chunks(BATCH_TOKENS / length) {
                 let outputs = read_back(self.forward(&Vec::from_iter(batch.iter().map(|(_, ids)| ids)))?).await?;
                 for ((index, _), rows) in batch.iter().zip(outputs.chunks(outputs.len() / batch.len())) {
-                    vectors[*index] = unit(sum(rows.chunks(self.width()), self.width()));
+                    vectors[*index] = mean(rows.chunks(self.width()), self.width());
                 }
             }
         }

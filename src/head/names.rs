@@ -4,7 +4,7 @@
 
 use super::projection::Projection;
 use crate::Result;
-use crate::encoders::{Encoder, TextEncoder, Tokenizer, Vector, sum, unit};
+use crate::encoders::{Encoder, TextEncoder, Tokenizer, Vector, mean};
 use crate::model::{Quality, Weights};
 use crate::taxonomy::Taxonomy;
 
@@ -31,11 +31,11 @@ pub fn texts(encoder: Encoder, taxonomy: &Taxonomy, category: usize) -> Vec<Stri
 /// A vector for each category's [`texts`].
 pub async fn encode(encoder: &TextEncoder, texts: &[Vec<String>]) -> Result<Vec<Vector>> {
     let mut vectors = &encoder.encode(&texts.concat()).await?[..];
-    let mean = |texts: &Vec<String>| {
+    let of_category = |texts: &Vec<String>| {
         let own = vectors.split_off(..texts.len()).unwrap_or_default();
-        unit(sum(own.iter().map(Vec::as_slice), encoder.width()))
+        mean(own.iter().map(Vec::as_slice), encoder.width())
     };
-    Ok(texts.iter().map(mean).collect())
+    Ok(texts.iter().map(of_category).collect())
 }
 
 /// The part of a model that holds these vectors. Categories that have none get zeros, which take almost no room.

@@ -1,11 +1,20 @@
-//! The large encoders, each for a worker of its own.
+//! The encoders. A worker holds one.
 
+use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
 
-use super::{Weights, device, from_js};
-use crate::encoders::{self, Encoder, Pixels, Vector};
+use super::model::Weights;
+use super::{device, from_js, to_js};
+use crate::encoders::{self, Pixels, Vector};
 use crate::head::names;
 use crate::{Error, text};
+
+/// A canvas's pixels, as the photo encoder takes them.
+#[cfg(not(feature = "webgpu"))]
+#[wasm_bindgen]
+pub fn squash(width: u32, height: u32, rgba: Vec<u8>) -> Result<Vec<u8>, Error> {
+    Pixels::from_rgba(width, height, rgba).map(Pixels::into_bytes)
+}
 
 /// Turns pixels into a vector.
 #[wasm_bindgen]
@@ -19,28 +28,34 @@ impl PhotoEncoder {
         encoders::PhotoEncoder::load(weights.0, &device()?).map(Self)
     }
 
-    /// The vector of a canvas's pixels.
-    pub async fn encode(&self, width: u32, height: u32, rgba: Vec<u8>) -> Result<Vec<f32>, Error> {
-        self.0.encode(&Pixels::from_rgba(width, height, rgba)?).await
+    /// The vector of what `squash` or `decodePhoto` gave.
+    pub async fn encode(&self, pixels: Vec<u8>) -> Result<Vec<f32>, Error> {
+        self.0.encode(&Pixels::from_bytes(pixels)?).await
     }
 }
 
-/// Turns titles and category names into vectors.
+/// Turns titles and category names into vectors. JavaScript has a `TextEncoder` of its own.
 #[wasm_bindgen]
-pub struct LargeText(encoders::TextEncoder);
+pub struct TextModel(pub(super) encoders::TextEncoder);
 
 #[wasm_bindgen]
-impl LargeText {
-    /// Takes the weights over.
+impl TextModel {
+    /// Takes the weights of small or large text over.
     #[wasm_bindgen(constructor)]
-    pub fn new(weights: Weights) -> Result<LargeText, Error> {
-        encoders::TextEncoder::load(Encoder::LargeText, weights.0, &device()?).map(Self)
+    pub fn new(encoder: JsValue, weights: Weights) -> Result<TextModel, Error> {
+        encoders::TextEncoder::load(from_js(encoder)?, weights.0, &device()?).map(Self)
     }
 
-    /// A title's vector, unless it is blank.
-    #[wasm_bindgen(js_name = encodeTitle)]
-    pub async fn encode_title(&self, title: String) -> Result<Option<Vec<f32>>, Error> {
-        Ok(self.0.encode(text::title(&title).as_slice()).await?.pop())
+    /// Each title's vector, or `null` for a blank one.
+    #[wasm_bindgen(js_name = encodeTitles, unchecked_return_type = "(Float32Array | null)[]")]
+    pub async fn encode_titles(&self, titles: Vec<String>) -> Result<Vec<JsValue>, Error> {
+        let titles: Vec<_> = titles.iter().map(|title| text::title(title)).collect();
+        let mut vectors = self.0.encode(&Vec::from_iter(titles.iter().flatten())).await?.into_iter();
+        let vector = |title: &Option<_>| match title.as_ref().and_then(|_| vectors.next()) {
+            Some(vector) => Float32Array::from(&vector[..]).into(),
+            None => to_js(&()),
+        };
+        Ok(titles.iter().map(vector).collect())
     }
 
     /// For each category's texts, its vector, one after another.

@@ -1,12 +1,18 @@
-//! The binding for the browser. It only converts: every decision that affects an answer is made elsewhere in the crate.
+//! The binding for JavaScript. It only converts: every decision that affects an answer is made elsewhere in the crate.
 //!
-//! The same classes are built into the CPU modules and the WebGPU module. In the latter, encoders run on the GPU.
+//! A module holds only the code that its exports reach. The CPU modules export the head and the encoders, the WebGPU
+//! module the encoders, and the tools module the readers of people's files.
 
 #[cfg(feature = "tools")]
 mod catalogue;
-#[cfg(not(feature = "webgpu"))]
-mod core;
+#[cfg(not(feature = "tools"))]
 mod encoders;
+#[cfg(not(any(feature = "webgpu", feature = "tools")))]
+mod head;
+#[cfg(not(feature = "tools"))]
+mod model;
+#[cfg(feature = "tools")]
+mod tools;
 #[cfg(feature = "webgpu")]
 mod webgpu;
 
@@ -16,50 +22,11 @@ use wasm_bindgen::prelude::*;
 pub use webgpu::{device, start_web_gpu};
 
 use crate::Error;
-use crate::model::{self, Manifest, ModelFile};
 
 #[cfg(not(feature = "webgpu"))]
 /// Where encoders run.
 pub fn device() -> crate::Result<burn::tensor::Device> {
     Ok(burn::tensor::Device::flex())
-}
-
-/// The arrays of one part of a model, gathered from its files.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Weights(model::Weights);
-
-#[wasm_bindgen]
-impl Weights {
-    /// No arrays yet.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds the arrays of one file.
-    pub fn add(&mut self, file: &[u8]) -> Result<(), Error> {
-        self.0 = std::mem::take(&mut self.0).joined(model::Weights::unpack(file)?);
-        Ok(())
-    }
-}
-
-/// Checks a manifest, and returns it as an object.
-#[wasm_bindgen(js_name = parseManifest)]
-pub fn parse_manifest(json: &[u8], url: &str) -> Result<JsValue, Error> {
-    let manifest = Manifest::parse(json).map_err(|error| error.at(url))?;
-    if manifest.own_features {
-        return Err(crate::ErrorCode::BadModel
-            .because("it was trained on other features than titles and photos")
-            .at(url));
-    }
-    Ok(to_js(&manifest))
-}
-
-/// The name that a model's file with this content has.
-#[wasm_bindgen(js_name = contentName)]
-pub fn content_name(content: &[u8]) -> String {
-    ModelFile::of(content).name
 }
 
 impl From<Error> for JsValue {

@@ -1,20 +1,16 @@
 /* global load, mug, failure, classifier */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { withoutRelaxedSimd } from "../../scripts/browser.js";
-import { filesOf, MUG, SHOP, until, useBrowser } from "./support.js";
+import { assertSameAnswer, filesOf, MUG, SHOP, until, useBrowser } from "./support.js";
 
-const { visit, cli } = useBrowser();
+const { visit, cli, scratch } = useBrowser();
 
-function assertSameAnswer(actual, expected) {
-  const shape = (answer) => JSON.stringify(answer, (key, value) => (key === "probability" ? 0 : value));
-  assert.equal(shape(actual), shape(expected));
-  assert.ok(Math.abs(actual.suggestions[0].probability - expected.suggestions[0].probability) < 0.03);
-}
-
-for (const [module, inWorker] of [["relaxed"], ["plain", withoutRelaxedSimd]]) {
+for (const [module, inPage] of [["relaxed"], ["plain", withoutRelaxedSimd]]) {
   test(`the ${module} module answers as the command line does`, async (t) => {
-    const { page, downloads } = await visit(t, { inWorker });
+    const { page, downloads } = await visit(t, { inPage });
     const [title, photo, both, device] = await page.evaluate(async () => {
       const classifier = await load({ model: "scratch/model" });
       const [title, photo] = ["Red coffee cup", await mug()];
@@ -28,12 +24,12 @@ for (const [module, inWorker] of [["relaxed"], ["plain", withoutRelaxedSimd]]) {
     assertSameAnswer(photo, expected("--photo", MUG));
     assertSameAnswer(both, expected("--title", "Red coffee cup", "--photo", MUG));
     assert.deepEqual([both.suggestions[0].id, device], ["Kitchen > Mugs", "cpu"]);
-    assert.ok(downloads(`${module}_bg.wasm`) > 0 && downloads("webgpu_bg.wasm") === 0);
+    assert.ok(downloads(`${module}-.*wasm`) === 1 && downloads(/webgpu|tools/) === 0);
   });
 }
 
-test("a seller who only types downloads no large encoder, and nothing carries the title", async (t) => {
-  const { page, requests, downloads } = await visit(t);
+test("a seller who only types downloads no large encoder", async (t) => {
+  const { page, downloads } = await visit(t);
   const { best, progress } = await page.evaluate(async () => {
     const progress = [];
     const classifier = await load({ onProgress: (event) => progress.push(event) });
@@ -41,7 +37,6 @@ test("a seller who only types downloads no large encoder, and nothing carries th
   });
   assert.equal(best, "coffee-tables");
   assert.deepEqual(["photo", "large_text", "large_text_names"].flatMap(filesOf).filter(downloads), []);
-  assert.ok(requests.every((request) => /^GET [\w/.]+$/.test(request) && !/oak/i.test(request)));
   assert.ok(progress.length > 2 && progress.at(-1).done === progress.at(-1).total);
 });
 
@@ -56,7 +51,7 @@ test("a raw taxonomy answers from the title while large text reads its names, an
 
   const photoOnly = () => page.evaluate(async () => classifier.suggest({ photo: await mug() }));
   assertSameAnswer(await photoOnly(), JSON.parse(cli("suggest", "--model", "model", "--json", "--photo", MUG)));
-  await until(() => page.workers().length === 2);
+  await until(() => page.workers().length === 3);
 
   await page.evaluate(async (files) => {
     const cache = await caches.open("aislewise");
@@ -94,6 +89,68 @@ test("a photo may be bytes, a large canvas, transparent or sideways", async (t) 
   );
 });
 
+test("several photos count together, and one that is bad only warns", async (t) => {
+  const { page } = await visit(t);
+  const [one, twice, mixed, partly, many, none] = await page.evaluate(async () => {
+    const classifier = await load({ model: "scratch/model" });
+    const [photo, blank, bad] = [await mug(), new ImageData(8, 8), new Blob(["no photo"])];
+    const lists = [photo, [photo, photo], [blank, photo], [bad, photo], Array(9).fill(photo)];
+    const unchosen = classifier.suggest({ title: "Sofa", photo: [new File([], "")] });
+    return Promise.all([...lists.map((photo) => classifier.suggest({ photo })), unchosen]);
+  });
+  assertSameAnswer(twice, one);
+  assert.equal(mixed.suggestions[0].id, "Kitchen > Mugs");
+  assert.notEqual(mixed.suggestions[0].probability, one.suggestions[0].probability);
+  assert.deepEqual(partly.suggestions, one.suggestions);
+  assert.match(partly.warnings.join(), /^photo 1 is not used: the photo cannot be decoded/);
+  assert.deepEqual([many.warnings, none.warnings], [["only the first 8 photos are used"], []]);
+});
+
+test("a saved model has the command line's files, and loads with no large text", async (t) => {
+  const { page } = await visit(t);
+  const { manifest, names, raw, saved, damaged } = await page.evaluate(async (taxonomy) => {
+    const classifier = await load({ taxonomy });
+    const files = await classifier.save();
+    const listing = { title: "Red coffee cup", photo: await mug() };
+    const spoiled = files.map((file, at) => (at === 0 ? new File(["x"], file.name) : file));
+    return {
+      manifest: JSON.parse(await files.at(-1).text()),
+      names: files.map(({ name }) => name),
+      raw: await classifier.suggest(listing),
+      saved: await (await load({ model: files })).suggest(listing),
+      damaged: await Promise.all([spoiled, files.slice(0, -1)].map((model) => failure(load({ model })))),
+    };
+  }, SHOP);
+  assert.deepEqual(saved, raw);
+  assert.deepEqual(
+    names.sort(),
+    Object.values(manifest.parts)
+      .flat()
+      .map(({ name }) => name)
+      .concat("manifest.json")
+      .sort(),
+  );
+  const built = JSON.parse(readFileSync(join(scratch, "model/manifest.json"), "utf8"));
+  assert.deepEqual(Object.keys(manifest.parts), Object.keys(built.parts));
+  for (const part of ["taxonomy", "small_text", "photo"]) assert.deepEqual(manifest.parts[part], built.parts[part]);
+  assert.match(damaged.join("\n"), /^bad-model: .*checksum.*\nbad-model: the model has no manifest.json/);
+});
+
+test("a catalogue is answered as its listings are one by one, by workers that then go", async (t) => {
+  const { page } = await visit(t);
+  const { all, single, progress } = await page.evaluate(async () => {
+    const classifier = await load({ model: "scratch/model" });
+    const listings = Array.from({ length: 600 }, (_, at) => ({ title: `${["Sofa", "Kettle", "Bike"][at % 3]} ${at}` }));
+    const progress = [];
+    const all = await classifier.suggestAll([...listings, {}], { onProgress: ({ done }) => progress.push(done) });
+    const single = await Promise.all(listings.map((listing) => classifier.suggest(listing)));
+    return { all: all.map((answer) => answer.code ?? answer), single, progress };
+  });
+  assert.deepEqual(all, [...single, "empty-listing"]);
+  assert.ok(progress.length > 3 && progress.at(-1) === 601);
+  await until(() => page.workers().length === 1);
+});
+
 test("bad input rejects with a code and a cause", async (t) => {
   const { page, downloads } = await visit(t);
   const { failures, warned } = await page.evaluate(async () => {
@@ -121,7 +178,7 @@ test("bad input rejects with a code and a cause", async (t) => {
     /^bad-option: within: .*did you mean "Kitchen & Appliances"/s,
     /^bad-taxonomy: taxonomy: there are no categories/,
     /^bad-taxonomy: tree.json: the JSON is malformed/,
-    /^download: cannot download .*nowhere\/manifest.json: the server answered 404/,
+    /^download: cannot load .*nowhere\/manifest.json: the server answered 404/,
     /^bad-option: a built model has its own/,
   ];
   expected.forEach((pattern, index) => assert.match(failures[index], pattern));

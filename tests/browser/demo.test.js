@@ -2,21 +2,22 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { MUG, useBrowser } from "./support.js";
+import { assertAccessible, filesOf, MUG, useBrowser } from "./support.js";
 
-const { visit, cli, scratch } = useBrowser();
+const { visit, cli, scratch } = useBrowser([], { "/shop/demo/": "site" });
 const best = (page, text) => page.locator("#suggestions > li:first-child", { hasText: text }).waitFor();
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 test("paths follow the title as it is typed, and fit a phone", async (t) => {
   const { page } = await visit(t, { path: "", viewport: { width: 340, height: 700 } });
-  await page.getByRole("textbox").pressSequentially("Electric kettle");
+  await page.locator("#title").pressSequentially("Electric kettle");
   await best(page, /Kitchen & Appliances\d+%Small Kitchen Appliances\d+%Kettles\d+%/);
   assert.match(await page.locator("#timing").innerText(), /^title · CPU · \d+ ms$/);
   assert.equal(await page.locator("#tree .best").count(), 3);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
-  await page.getByRole("textbox").clear();
-  assert.equal(await page.locator("li").count(), 0);
+  await assertAccessible(page);
+  await page.locator("#title").clear();
+  assert.equal(await page.locator("#playground li").count(), 0);
 });
 
 test("a photo can be picked, dropped or pasted, and removed", async (t) => {
@@ -35,20 +36,66 @@ test("a photo can be picked, dropped or pasted, and removed", async (t) => {
     await add();
     await best(page, "Mugs & Cups");
     await page.getByRole("button", { name: "Remove" }).click();
-    assert.equal(await page.locator("li").count(), 0);
+    assert.equal(await page.locator("#playground li").count(), 0);
   }
 });
 
 test("an own taxonomy's names stay text, and a bad one gets an error", async (t) => {
   const { page } = await visit(t, { path: "" });
   const name = "<img src=x onerror=alert(1)>";
-  await page.getByRole("textbox").fill("img onerror alert");
+  await page.locator("#title").fill("img onerror alert");
   const tree = JSON.stringify({ categories: [{ name }, { name: "Sofas" }] });
   await page.locator("#taxonomy").setInputFiles(file("mine.json", tree));
   await best(page, name);
   assert.equal(await page.locator("li img").count(), 0);
   await page.locator("#taxonomy").setInputFiles(file("broken.json", "{"));
   assert.match(await page.getByRole("alert").innerText(), /broken.json: the JSON is malformed/);
+});
+
+test("the sample form submits the category's id", async (t) => {
+  const { page } = await visit(t, { path: "#form" });
+  await page.locator("#sell-title").fill("Electric kettle");
+  await page.getByRole("radio", { name: /^Kettles/ }).click();
+  await assertAccessible(page);
+  await page.getByRole("button", { name: "List it" }).click();
+  assert.match(await page.locator("#submitted").innerText(), /category=kettles /);
+});
+
+test("a model folder opens, and so does the download of it", async (t) => {
+  const { page } = await visit(t, { path: "" });
+  await page.locator("#title").fill("Velvet couch");
+  await page.locator("#model").setInputFiles(join(scratch, "model"));
+  await best(page, /^Furniture.*Sofas/);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download the model").click()]);
+  await download.saveAs(join(scratch, download.suggestedFilename()));
+  await page.getByRole("button", { name: "Built-in" }).click();
+  await best(page, /^Home & Furniture/);
+  await page.locator("#taxonomy").setInputFiles(join(scratch, "categories.zip"));
+  await best(page, /^Furniture.*Sofas/);
+});
+
+test("under a sub-path it can be installed, and works with the network off after one visit", async (t) => {
+  const { page, server, downloads } = await visit(t, { path: "shop/demo/", serviceWorkers: "allow" });
+  await page.getByText("This page now works offline").waitFor();
+  const { installabilityErrors } = await (
+    await page.context().newCDPSession(page)
+  ).send("Page.getInstallabilityErrors");
+  assert.deepEqual(
+    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
+    [],
+  );
+  assert.deepEqual(filesOf("photo").filter(downloads), []);
+  await page.getByText("Read photos offline too").click();
+  await page.getByText("Photos are read offline").waitFor();
+
+  server.close();
+  await page.context().setOffline(true);
+  await page.reload();
+  await page.locator("#title").fill("Electric kettle");
+  await best(page, "Kettles");
+  await page.locator("#title").clear();
+  await page.locator("#photo").setInputFiles(MUG);
+  await best(page, "Mugs & Cups");
 });
 
 for (const head of ["ttc", "ttc-published", "flat", "dhc"]) {
@@ -60,7 +107,7 @@ for (const head of ["ttc", "ttc-published", "flat", "dhc"]) {
     cli("train", "rows.csv", "--taxonomy", "shop.json", "--head", head, "-o", head);
 
     const { page } = await visit(t, { path: `?model=scratch/${head}` });
-    await page.getByRole("textbox").fill("Quillam, as new");
+    await page.locator("#title").fill("Quillam, as new");
     await best(page, /^Furniture/);
     await page.locator("#photo").setInputFiles(MUG);
     await page.getByText("title + photo").waitFor();

@@ -1,9 +1,12 @@
-/* global WorkerGlobalScope, WorkerNavigator, load, failure, controller */
+/* global load, mug, failure, controller */
 import assert from "node:assert/strict";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { filesOf, until, useBrowser } from "./support.js";
+import { serve } from "../../scripts/serve.js";
+import { DIST, filesOf, until, useBrowser } from "./support.js";
 
-const { visit } = useBrowser();
+const { visit, cli, scratch } = useBrowser();
 const files = filesOf("small_text");
 const kettle = async () => (await (await load()).suggest({ title: "Electric kettle" })).suggestions[0].id;
 
@@ -21,13 +24,64 @@ test("two loads at once download each file once, and a damaged cached file is fe
   assert.deepEqual(files.map(downloads), [2, ...files.slice(1).map(() => 1)]);
 });
 
-test("a page in place of a file is an error that names the URL, and is not kept", async (t) => {
-  let broken = true;
-  const intercept = (request, response) => broken && request.url.endsWith(files[1]) && Boolean(response.end("<html>"));
-  const { page } = await visit(t, { intercept });
-  assert.match(await page.evaluate(() => failure(load())), new RegExp(`^download: .*${files[1]}: .*checksum`));
-  broken = false;
+test("load, dispose, load works, as does aborting the first at once, and each file is downloaded once", async (t) => {
+  const { page, downloads } = await visit(t);
+  await page.evaluate(async () => {
+    const controller = new AbortController();
+    const aborted = failure(load({ signal: controller.signal }));
+    controller.abort();
+    await Promise.all([aborted, load().then((classifier) => classifier.dispose())]);
+  });
   assert.equal(await page.evaluate(kettle), "kettles");
+  assert.deepEqual([...new Set([...files, /wasm$/].map(downloads))], [1]);
+});
+
+const badAnswers = {
+  "a page in place of a file": [files[1], (response) => response.end("<html>")],
+  "a page in place of the module": ["wasm", (response) => response.end("<html>")],
+  "a cut-off file": [
+    files[1],
+    (response) => response.end(readFileSync(join(DIST, "model", files[1])).subarray(0, 9999)),
+  ],
+};
+for (const [fault, [file, answer]] of Object.entries(badAnswers)) {
+  test(`${fault} is an error that names the URL, and is not kept`, async (t) => {
+    let broken = true;
+    const intercept = (request, response) => broken && request.url.endsWith(file) && Boolean(answer(response));
+    const { page } = await visit(t, { intercept });
+    assert.match(await page.evaluate(() => failure(load())), new RegExp(`^download: .*http.*${file}: .*checksum`));
+    broken = false;
+    assert.equal(await page.evaluate(kettle), "kettles");
+  });
+}
+
+test("a site that is deployed again in the middle of a download gives the new model, whole", async (t) => {
+  cpSync(join(scratch, "model"), join(scratch, "live"), { recursive: true });
+  writeFileSync(join(scratch, "next.txt"), "Tents\nElectric kettles");
+  let deployed = false;
+  const intercept = ({ url }) => {
+    if (url.endsWith(".bin") && !deployed) cli("build", "next.txt", "-o", "live");
+    deployed ||= url.endsWith(".bin");
+  };
+  const { page } = await visit(t, { intercept });
+  const { suggestions } = await page.evaluate(async () =>
+    (await load({ model: "scratch/live" })).suggest({ title: "Kettle" }),
+  );
+  assert.deepEqual(
+    suggestions.map(({ id }) => id),
+    ["Electric kettles", "Tents"],
+  );
+});
+
+test("assetsUrl takes every file from another origin", async (t) => {
+  const intercept = (request, response) => !response.setHeader("access-control-allow-origin", "*");
+  const cdn = await serve({ "/v1/": DIST }, { intercept });
+  t.after(cdn.close);
+  const policy = `default-src 'self'; script-src 'self' 'wasm-unsafe-eval' ${cdn.url}; connect-src 'self' ${cdn.url}; worker-src blob:`;
+  const { page, downloads } = await visit(t, { policy });
+  const ask = async (assetsUrl) => (await load({ assetsUrl })).suggest({ photo: await mug() });
+  assert.equal((await page.evaluate(ask, `${cdn.url}v1`)).suggestions[0].id, "mugs-cups");
+  assert.equal(downloads(/workers|model/), 0);
 });
 
 test("a newer model is refused", async (t) => {
@@ -51,7 +105,7 @@ test("an abort in mid-download rejects at once, and a retry keeps the finished f
 });
 
 test("a stalled download times out and is tried again", async (t) => {
-  const inWorker = () => {
+  const inPage = () => {
     const wait = setTimeout;
     globalThis.setTimeout = (work, delay) => wait(work, Math.min(delay, 2000));
   };
@@ -61,15 +115,15 @@ test("a stalled download times out and is tried again", async (t) => {
     response.write("a start");
     return true;
   };
-  const { page, downloads } = await visit(t, { inWorker, intercept });
+  const { page, downloads } = await visit(t, { inPage, intercept });
   assert.equal(await page.evaluate(kettle), "kettles");
   assert.ok(downloads(files[0]) >= 2);
 });
 
 const brokenStorage = {
   missing: () => {
-    delete WorkerGlobalScope.prototype.caches;
-    delete WorkerNavigator.prototype.locks;
+    delete globalThis.caches;
+    delete Navigator.prototype.locks;
   },
   blocked: () => {
     caches.open = navigator.locks.request = () => Promise.reject(new DOMException("", "SecurityError"));
@@ -78,9 +132,9 @@ const brokenStorage = {
     Cache.prototype.put = () => Promise.reject(new DOMException("", "QuotaExceededError"));
   },
 };
-for (const [state, inWorker] of Object.entries(brokenStorage)) {
+for (const [state, inPage] of Object.entries(brokenStorage)) {
   test(`it still classifies when storage is ${state}`, async (t) => {
-    const { page } = await visit(t, { inWorker });
+    const { page } = await visit(t, { inPage });
     assert.equal(await page.evaluate(kettle), "kettles");
   });
 }

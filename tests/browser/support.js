@@ -1,11 +1,14 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
+import axe from "axe-core";
 import { launch, workerScript } from "../../scripts/browser.js";
 import { serve } from "../../scripts/serve.js";
 import { commandLine, root } from "../../scripts/shell.js";
+import { INSTALLED } from "../../scripts/tarball.js";
 
 export const SHOP = {
   categories: [
@@ -15,12 +18,13 @@ export const SHOP = {
   ],
 };
 export const MUG = join(root, "tests/photos/mug.png");
-export const { parts } = JSON.parse(readFileSync(join(root, "dist/model/manifest.json"), "utf8"));
+export const DIST = join(INSTALLED, "dist");
+export const { parts } = JSON.parse(readFileSync(join(DIST, "model/manifest.json"), "utf8"));
 export const filesOf = (part) => parts[part].map(({ name }) => name);
 
 /**
- * Starts a browser and a server for one test file. The server has the demo at `/`, and at `/scratch/` a folder with
- * `shop.json` and its built `model`.
+ * Starts a browser and a server for one test file. The server has the demo at `/`, the installed tarball's files at
+ * `/aislewise/`, and at `/scratch/` a folder with `shop.json` and its built `model`.
  */
 export function useBrowser(flags = [], folders = {}) {
   const scratch = mkdtempSync(join(tmpdir(), "aislewise-"));
@@ -37,26 +41,30 @@ export function useBrowser(flags = [], folders = {}) {
   });
 
   /**
-   * A page in a fresh profile, with `load` and `mug()` as globals. `inWorker` runs ahead of the package's worker, and
-   * `intercept` may answer requests.
+   * A page in a fresh profile, with `load`, `mug()` and `failure()` as globals. `inPage` and `inWorker` run ahead of
+   * the package, `body` is the blank page's, and `intercept` may answer requests.
    */
-  async function visit(t, { path = "blank", inWorker, intercept, policy, viewport } = {}) {
+  async function visit(t, { path = "blank", body = "", inPage, inWorker, intercept, policy, ...contextOptions } = {}) {
     const requests = [];
     const server = await serve(
-      { "/": "site", "/scratch/": scratch, "/photos/": "tests/photos", ...folders },
+      { "/": "site", "/aislewise/": DIST, "/scratch/": scratch, "/photos/": "tests/photos", ...folders },
       {
         intercept(request, response) {
           requests.push(`${request.method} ${request.url}`);
           if (policy) response.setHeader("content-security-policy", policy);
-          if (request.url === "/blank") return Boolean(response.end("<!doctype html><title>Test</title>"));
+          if (request.url === "/blank") {
+            const head = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Test</title>';
+            return Boolean(response.end(`${head}<main><h1>Test</h1>${body}</main>`));
+          }
           if (inWorker && workerScript(inWorker)(request, response)) return true;
           return intercept?.(request, response) ?? false;
         },
       },
     );
-    const context = await browser.newContext({ viewport });
+    const context = await browser.newContext({ serviceWorkers: "block", ...contextOptions });
     t.after(() => context.close().then(server.close));
     const page = await context.newPage();
+    if (inPage) await page.addInitScript(inPage);
     await page.goto(server.url + path);
     await page.evaluate(async () => {
       globalThis.load = (await import("/aislewise/index.js")).load;
@@ -67,12 +75,29 @@ export function useBrowser(flags = [], folders = {}) {
           (error) => `${error.name === "AbortError" ? error.name : error.code}: ${error.message}`,
         );
     });
-    const downloads = (file) => requests.filter((request) => request.endsWith(file)).length;
-    return { page, requests, downloads };
+    const downloads = (file) => requests.filter((request) => request.match(file)).length;
+    return { page, requests, downloads, server };
   }
-  return { visit, cli, scratch };
+  return { visit, cli, scratch, browser: () => browser };
 }
 
 export async function until(condition) {
   while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
+/** Fails on any violation of axe's rules. */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    [],
+  );
+}
+
+/** The same paths, and nearly the same probability. */
+export function assertSameAnswer(actual, expected) {
+  const shape = (answer) => JSON.stringify(answer, (key, value) => (key === "probability" ? 0 : value));
+  assert.equal(shape(actual), shape(expected));
+  assert.ok(Math.abs(actual.suggestions[0].probability - expected.suggestions[0].probability) < 0.03);
 }

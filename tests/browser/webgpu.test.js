@@ -36,7 +36,7 @@ test("a listing gets the same answer through WebGPU, in 9 dispatches a block and
 
   const { dispatchWorkgroups, mapAsync } = await page
     .workers()
-    .at(-1)
+    .find((worker) => worker.url().includes("webgpu"))
     .evaluate(() => counts);
   // Twelve blocks and the pooling one, and two dispatches for the patches.
   assert.ok(dispatchWorkgroups <= 13 * 9 + 2, `${dispatchWorkgroups} dispatches`);
@@ -46,7 +46,7 @@ test("a listing gets the same answer through WebGPU, in 9 dispatches a block and
 test("a software adapter is not taken unasked", async (t) => {
   const { page, downloads } = await visit(t);
   const { best, device, warnings } = await page.evaluate(classifyMug, "auto");
-  assert.deepEqual([best.id, device, warnings, downloads("webgpu_bg.wasm")], ["Kitchen > Mugs", "cpu", [], 0]);
+  assert.deepEqual([best.id, device, warnings, downloads("webgpu")], ["Kitchen > Mugs", "cpu", [], 0]);
 });
 
 const faults = {
@@ -78,9 +78,9 @@ const faults = {
     },
   ],
 };
-for (const [fault, [warning, inWorker]] of Object.entries(faults)) {
+for (const [fault, [warning, prelude]] of Object.entries(faults)) {
   test(`the CPU answers when the GPU ${fault}`, async (t) => {
-    const { page } = await visit(t, { inWorker });
+    const { page } = await visit(t, { inWorker: prelude, inPage: prelude });
     const { best, device, used, warnings } = await page.evaluate(classifyMug, "webgpu");
     assert.deepEqual([best.id, device, used], ["Kitchen > Mugs", "cpu", ["title", "photo"]]);
     assert.match(warnings.join(), warning);

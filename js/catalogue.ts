@@ -1,0 +1,79 @@
+// `aislewise/catalogue`: reads a shop's file, and writes it back with categories, as the command line does.
+
+import { settingOf } from "./options.js";
+import { startToolsThread } from "./threads/thread.js";
+import type { Answer, TaxonomyJson } from "./types.js";
+
+/** Columns by their names in the header, where the usual names do not settle it. */
+export interface Columns {
+  title?: string;
+  photo?: string;
+  category?: string;
+}
+
+export interface Product {
+  /** Its first row in the file. */
+  row: number;
+  title: string | null;
+  /** A path or a URL, as the file has it. */
+  photo: string | null;
+  category: string | null;
+}
+
+/** A classifier's answer, why there is none, or the id of the category that a person chose. */
+export type Outcome = Answer | Error | string;
+
+export interface Written {
+  file: File;
+  /** With `fill`, a spreadsheet of the rows that were left empty. */
+  review?: File;
+  summary: string;
+}
+
+export interface Catalogue {
+  /** Which columns were taken. */
+  readonly description: string;
+  readonly listings: readonly Product[];
+  /** Fails if `write` would refuse to fill this column from this taxonomy. */
+  checkFill(taxonomy: TaxonomyJson, column: string): Promise<void>;
+  /** The file with our columns added, or with the empty cells of the column `fill` filled. Takes an outcome a listing. */
+  write(taxonomy: TaxonomyJson, outcomes: readonly Outcome[], options?: { fill?: string }): Promise<Written>;
+  dispose(): void;
+}
+
+export async function readCatalogue(
+  file: File,
+  { columns = {}, assetsUrl }: { columns?: Columns; assetsUrl?: string | URL } = {},
+): Promise<Catalogue> {
+  const life = new AbortController();
+  try {
+    const tools = await startToolsThread(settingOf({ assetsUrl }, life.signal));
+    // One byte past the limit is enough for the file to be refused.
+    const bytes = await file.slice(0, (await tools.call((remote) => remote.maxCatalogueBytes())) + 1).arrayBuffer();
+    const stem = file.name.replace(/.*[/\\]|\.\w+$/g, "");
+    return {
+      ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns))),
+      checkFill: (taxonomy, column) => tools.call((remote) => remote.checkFill(JSON.stringify(taxonomy), column)),
+      async write(taxonomy, outcomes, { fill } = {}) {
+        const tagged = outcomes.map((outcome) =>
+          typeof outcome === "string"
+            ? { chosen: outcome }
+            : outcome instanceof Error
+              ? { error: outcome.message }
+              : { answer: outcome },
+        );
+        const json = JSON.stringify(taxonomy);
+        const { bytes, extension, review, summary } = await tools.call((it) => it.writeCatalogue(json, tagged, fill));
+        return {
+          file: new File([bytes], `${stem}-${review ? "filled" : "classified"}.${extension}`),
+          review: review && new File([review], `${stem}-review.xlsx`),
+          summary,
+        };
+      },
+      dispose: () => life.abort(),
+    };
+  } catch (thrown) {
+    life.abort();
+    throw thrown;
+  }
+}

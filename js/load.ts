@@ -1,0 +1,26 @@
+import { WorkerClassifier } from "./classifier.js";
+import { AislewiseError } from "./errors.js";
+import { Folder } from "./model/folder.js";
+import { Model } from "./model/model.js";
+import { settingOf } from "./options.js";
+import { abortable } from "./promises.js";
+import type { Classifier, LoadOptions } from "./types.js";
+
+/** Resolves as soon as titles can be answered. What photos need is fetched when the first one arrives. */
+export async function load(options: LoadOptions = {}): Promise<Classifier> {
+  const life = new AbortController();
+  const setting = settingOf(options, life.signal);
+  const folder = new Folder(setting);
+  const manifest = folder.readManifest();
+  try {
+    return new WorkerClassifier(await abortable(Model.open(setting, folder, manifest), options.signal), setting, life);
+  } catch (thrown) {
+    // A site that is deployed again in the middle of a download takes the earlier model's files away.
+    const isReplaced = async (): Promise<boolean> => String(await manifest) !== String(await folder.readManifest());
+    const lostFile = thrown instanceof AislewiseError && thrown.code === "download";
+    const again = lostFile && (await abortable(isReplaced(), options.signal).catch(() => false));
+    life.abort();
+    if (again) return load(options);
+    throw thrown;
+  }
+}

@@ -1,0 +1,20 @@
+// The model folder's vocabulary, as `src/model/manifest.rs` defines it.
+
+import type { Quality } from "../types.js";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+export type TextEncoderName = "small_text" | "large_text";
+export type EncoderName = TextEncoderName | "photo";
+export type Part = EncoderName | `${TextEncoderName}_names` | "taxonomy" | "head";
+
+export interface ModelFile {
+  name: string;
+  bytes: number;
+}
+
+export interface Manifest {
+  quality: Quality;
+  parts: Partial<Record<Part, ModelFile[]>>;
+}
+
+export const MANIFEST = "manifest.json";

@@ -1,0 +1,65 @@
+import { AislewiseError, describe } from "../errors.js";
+import { type Setting, settingOf } from "../options.js";
+import { abortable } from "../promises.js";
+import { type CpuThread, startCpuThread } from "../threads/thread.js";
+import type { LoadOptions, TaxonomyJson } from "../types.js";
+import { download } from "./download.js";
+import { Folder } from "./folder.js";
+import type { Bytes, Manifest } from "./parts.js";
+
+/** Has `core` read a raw taxonomy. */
+export async function giveTaxonomy(core: CpuThread, source: URL | Blob, setting: Setting): Promise<void> {
+  const file = await fileOf(source, setting);
+  await core.call((remote) => remote.parseTaxonomy(file, file.name));
+}
+
+/**
+ * The tree that `load` would answer from, with no encoder. A model's tree, or one that is JSON, needs no WebAssembly
+ * either, so a form can list its categories whatever else fails.
+ */
+export async function loadTaxonomy(options: LoadOptions = {}): Promise<TaxonomyJson> {
+  const life = new AbortController();
+  const setting = settingOf(options, life.signal);
+  const work = setting.taxonomy ? ofRaw(setting.taxonomy, setting) : ofModel(new Folder(setting));
+  return abortable(work, options.signal).finally(() => life.abort());
+}
+
+async function ofRaw(source: URL | Blob, setting: Setting): Promise<TaxonomyJson> {
+  const file = await fileOf(source, setting);
+  try {
+    const core = await startCpuThread(setting);
+    await giveTaxonomy(core, file, setting);
+    return JSON.parse(await core.call((remote) => remote.taxonomyJson())) as TaxonomyJson;
+  } catch (thrown) {
+    const isBad = thrown instanceof AislewiseError && thrown.code === "bad-taxonomy";
+    const json = (await new Response(file).json().catch(() => null)) as Partial<TaxonomyJson> | null;
+    if (isBad || !json?.categories) throw thrown;
+    return json as TaxonomyJson;
+  }
+}
+
+async function ofModel(folder: Folder): Promise<TaxonomyJson> {
+  const decode = (bytes: Uint8Array): unknown => JSON.parse(new TextDecoder().decode(bytes));
+  let tree: unknown;
+  // The part is a zlib stream, with a checksum of its own, around a header's length, that header and the JSON.
+  const accept = async (_part: string, _name: string, bytes: Bytes): Promise<boolean> => {
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const content = await new Response(stream).arrayBuffer().catch(() => undefined);
+    if (content) tree = decode(new Uint8Array(content, 8 + new DataView(content).getUint32(0, true)));
+    return content !== undefined;
+  };
+  const json = await folder.readManifest();
+  try {
+    await folder.read(decode(json) as Manifest, ["taxonomy"], accept);
+    if (!tree) throw new Error("it lists no taxonomy");
+    return tree as TaxonomyJson;
+  } catch (thrown) {
+    if (thrown instanceof AislewiseError) throw thrown;
+    throw new AislewiseError("bad-model", `${folder.place}: not an aislewise manifest (${describe(thrown)})`);
+  }
+}
+
+async function fileOf(source: URL | Blob, { life: signal }: Setting): Promise<File> {
+  if (source instanceof URL) return new File([await download(source.href, { signal })], source.pathname);
+  return source instanceof File ? source : new File([source], "taxonomy");
+}

@@ -1,0 +1,60 @@
+import { urls } from "#assets";
+import { AislewiseError } from "../errors.js";
+import type { Platform } from "./platform.js";
+
+export const platform: Platform = {
+  assetUrl: (path) => platform.absolute(urls[path]().href).href,
+
+  absolute: (address) => new URL(address, typeof document === "undefined" ? location.href : document.baseURI),
+
+  fetch: (url, init) => fetch(url, init),
+
+  startWorker(_path, url, onError) {
+    if (typeof Worker === "undefined") throw new AislewiseError("unsupported", "load needs web workers");
+    // A worker's own script cannot come from another origin, but it may import one.
+    const importer = (): string =>
+      URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(url)})`], { type: "text/javascript" }));
+    const address = new URL(url).origin === location.origin ? url : importer();
+    const worker = new Worker(address);
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      onError(event.message || `${url} could not be loaded`);
+    });
+    const stop = (): void => {
+      worker.terminate();
+      URL.revokeObjectURL(address);
+    };
+    return { endpoint: worker, hold: () => undefined, stop };
+  },
+
+  workers(encoder) {
+    // A large encoder takes up to 300 MB in each worker. Only Chromium tells how much there is.
+    const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 0;
+    const fit = encoder === "small_text" ? 6 : gigabytes >= 8 ? 4 : 1;
+    return Math.min(fit, navigator.hardwareConcurrency || 1);
+  },
+
+  // Keys hold no host, so models share files wherever they are served from.
+  shelf: (name) => ({
+    async get(file) {
+      const response = await (await caches.open(name)).match(`/aislewise/${file}`);
+      return response && new Uint8Array(await response.arrayBuffer());
+    },
+    async put(file, bytes) {
+      await (await caches.open(name)).put(`/aislewise/${file}`, new Response(bytes));
+    },
+    async files() {
+      return (await (await caches.open(name)).keys()).map(({ url }) => url.slice(url.lastIndexOf("/") + 1));
+    },
+  }),
+
+  // Locks are missing on insecure pages, and refused where storage is blocked.
+  async alone<T>(name: string, work: () => Promise<T>): Promise<T> {
+    let result: Promise<T> | undefined;
+    const locks = (navigator as Partial<Navigator>).locks;
+    await locks?.request(`aislewise ${name}`, () => (result = work())).catch(() => undefined);
+    return result ?? work();
+  },
+
+  decodesImages: true,
+};

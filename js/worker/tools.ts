@@ -1,0 +1,33 @@
+// A worker that reads and writes people's files.
+
+import * as tools from "#tools";
+import type { Columns, Product } from "../catalogue.js";
+import type { Bytes } from "../model/parts.js";
+import { serve } from "./serve.js";
+
+interface Written {
+  bytes: Bytes;
+  extension: string;
+  review?: Bytes;
+  summary: string;
+}
+
+let catalogue: tools.Catalogue;
+
+const api = {
+  decodePhoto: (file: ArrayBuffer) => tools.decodePhoto(new Uint8Array(file)) as Bytes,
+
+  maxCatalogueBytes: () => tools.Catalogue.maxBytes(),
+  readCatalogue(file: ArrayBuffer, name: string, columns: Columns) {
+    catalogue = tools.Catalogue.parse(new Uint8Array(file), name, columns);
+    return { description: catalogue.describe(), listings: catalogue.listings() as Product[] };
+  },
+  checkFill: (taxonomy: string, column: string) => catalogue.checkFill(taxonomy, column),
+  writeCatalogue: (taxonomy: string, outcomes: object[], fill?: string) =>
+    (fill === undefined
+      ? catalogue.withAnswers(taxonomy, outcomes)
+      : catalogue.filled(taxonomy, outcomes, fill)) as Written,
+};
+export type ToolsApi = typeof api;
+
+serve(api);

@@ -1,0 +1,18 @@
+//! Formats that a seller's page never meets, or leaves to the browser.
+
+use wasm_bindgen::prelude::*;
+
+use crate::encoders::Pixels;
+use crate::{Error, Taxonomy};
+
+/// A photo file's pixels, as the photo encoder takes them.
+#[wasm_bindgen(js_name = decodePhoto)]
+pub fn decode_photo(file: &[u8]) -> Result<Vec<u8>, Error> {
+    Pixels::decode(file).map(Pixels::into_bytes)
+}
+
+/// A taxonomy in any layout, as JSON.
+#[wasm_bindgen(js_name = taxonomyJson)]
+pub fn taxonomy_json(bytes: &[u8], file_name: &str) -> Result<String, Error> {
+    Ok(Taxonomy::parse(bytes, file_name)?.to_json())
+}

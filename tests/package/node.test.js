@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { commandLine } from "../../scripts/shell.js";
+import { APPS } from "../../scripts/tarball.js";
+import { assertSameAnswer, MUG, SHOP } from "../browser/support.js";
+
+const cwd = mkdtempSync(join(APPS, "scratch-"));
+after(() => rmSync(cwd, { recursive: true }));
+writeFileSync(join(cwd, "shop.json"), JSON.stringify(SHOP));
+
+const options = { cwd, encoding: "utf8", env: { ...process.env, AISLEWISE_CACHE: join(cwd, "cache") } };
+const npx = (...args) => spawnSync("npx", ["--no", "--", "aislewise", ...args], options);
+const native = (...args) => execFileSync(commandLine, args, { cwd, encoding: "utf8", stdio: "pipe" });
+/** Runs `work` in a process of its own, which has to end by itself. */
+function inNode(work, ...args) {
+  const script = `console.log(JSON.stringify(await (${work})(...${JSON.stringify(args)})))`;
+  return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "--eval", script], options));
+}
+
+test("importing it on a server fetches nothing and touches no window", () => {
+  const touched = inNode(async () => {
+    const touched = [];
+    for (const name of ["window", "document", "fetch", "Worker", "location"]) {
+      Object.defineProperty(globalThis, name, { get: () => void touched.push(name) });
+    }
+    for (const entry of ["aislewise", "aislewise/picker", "aislewise/catalogue"]) await import(entry);
+    await import(import.meta.resolve("aislewise/picker").replace(".node", ""));
+    return touched;
+  });
+  assert.deepEqual(touched, []);
+});
+
+test("npx aislewise build writes a folder that Node and the native command line answer alike from", () => {
+  assert.match(
+    npx("build", "shop.json", "-o", "public/categories").stderr,
+    /Wrote a compact model .* in [\d.]+ s, with \d+ cores/,
+  );
+  const [answer, failure] = inNode(async (file) => {
+    const [{ load }, { readFileSync }] = await Promise.all([import("aislewise"), import("node:fs")]);
+    const classifier = await load({ model: "public/categories" });
+    const failure = classifier.suggest({ photo: new Blob(["no photo"]) }).catch(({ code }) => code);
+    return Promise.all([classifier.suggest({ title: "Red coffee cup", photo: readFileSync(file) }), failure]);
+  }, MUG);
+  const flags = ["--json", "--title", "Red coffee cup", "--photo", MUG];
+  assertSameAnswer(answer, JSON.parse(native("suggest", "--model", "public/categories", ...flags)));
+  assertSameAnswer(answer, JSON.parse(native("suggest", "--taxonomy", "shop.json", ...flags)));
+  assert.equal(failure, "bad-photo");
+});
+
+test("building again replaces the model, and a folder with another manifest is refused", () => {
+  native("build", "shop.json", "-o", "again");
+  const before = readdirSync(join(cwd, "again"));
+  writeFileSync(join(cwd, "again/keep.txt"), "");
+  assert.equal(npx("build", "-o", "again").status, 0);
+  assert.equal(readdirSync(join(cwd, "again")).length, before.length + 1);
+  assert.match(native("suggest", "--model", "again", "--title", "Dog bed"), /Dog Beds/);
+
+  mkdirSync(join(cwd, "app"));
+  writeFileSync(join(cwd, "app/manifest.json"), '{"name":"My app"}');
+  assert.match(npx("build", "-o", "app").stderr, /manifest would be lost/);
+  assert.equal(readFileSync(join(cwd, "app/manifest.json"), "utf8"), '{"name":"My app"}');
+  assert.deepEqual([npx("build").status, npx("build", "missing.json", "-o", "x").status], [2, 1]);
+});
