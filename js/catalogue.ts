@@ -1,5 +1,6 @@
 // `aislewise/catalogue`: reads a shop's file, and writes it back with categories, as the command line does.
 
+import { startOf } from "./model/download.js";
 import { settingOf } from "./options.js";
 import { startToolsThread } from "./threads/thread.js";
 import type { Answer, TaxonomyJson } from "./types.js";
@@ -48,8 +49,7 @@ export async function readCatalogue(
   const life = new AbortController();
   try {
     const tools = await startToolsThread(settingOf({ assetsUrl }, life.signal));
-    // One byte past the limit is enough for the file to be refused.
-    const bytes = await file.slice(0, (await tools.call((remote) => remote.maxCatalogueBytes())) + 1).arrayBuffer();
+    const bytes = await startOf(file, await tools.call((remote) => remote.maxCatalogueBytes()));
     const stem = file.name.replace(/.*[/\\]|\.\w+$/g, "");
     return {
       ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns))),

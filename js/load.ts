@@ -2,9 +2,10 @@ import { WorkerClassifier } from "./classifier.js";
 import { AislewiseError } from "./errors.js";
 import { Folder } from "./model/folder.js";
 import { Model } from "./model/model.js";
+import { readTaxonomy } from "./model/taxonomy.js";
 import { settingOf } from "./options.js";
 import { abortable } from "./promises.js";
-import type { Classifier, LoadOptions } from "./types.js";
+import type { Classifier, LoadOptions, TaxonomyJson } from "./types.js";
 
 /** Resolves as soon as titles can be answered. What photos need is fetched when the first one arrives. */
 export async function load(options: LoadOptions = {}): Promise<Classifier> {
@@ -23,4 +24,10 @@ export async function load(options: LoadOptions = {}): Promise<Classifier> {
     if (again) return load(options);
     throw thrown;
   }
+}
+
+/** The tree that `load` would answer from, with no encoder. */
+export async function loadTaxonomy(options: LoadOptions = {}): Promise<TaxonomyJson> {
+  const life = new AbortController();
+  return abortable(readTaxonomy(settingOf(options, life.signal)), options.signal).finally(() => life.abort());
 }

@@ -29,6 +29,11 @@ export async function download(url: string, { signal, onBytes, accept }: Downloa
   }
 }
 
+/** A file's content. Of one that is over `limit`, it gives one byte more, which is enough for it to be refused. */
+export async function startOf(file: Blob, limit: number): Promise<Bytes> {
+  return new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
+}
+
 async function receive(url: string, cache: RequestCache, { signal, onBytes }: Download): Promise<Bytes> {
   signal?.throwIfAborted();
   const request = new AbortController();

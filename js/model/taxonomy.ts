@@ -1,27 +1,21 @@
 import { AislewiseError, describe } from "../errors.js";
-import { type Setting, settingOf } from "../options.js";
-import { abortable } from "../promises.js";
+import type { Setting } from "../options.js";
 import { type CpuThread, startCpuThread } from "../threads/thread.js";
-import type { LoadOptions, TaxonomyJson } from "../types.js";
-import { download } from "./download.js";
+import type { TaxonomyJson } from "../types.js";
+import { download, startOf } from "./download.js";
 import { Folder } from "./folder.js";
 import type { Bytes, Manifest } from "./parts.js";
 
 /** Has `core` read a raw taxonomy. */
 export async function giveTaxonomy(core: CpuThread, source: URL | Blob, setting: Setting): Promise<void> {
   const file = await fileOf(source, setting);
-  await core.call((remote) => remote.parseTaxonomy(file, file.name));
+  const bytes = await startOf(file, await core.call((remote) => remote.maxTaxonomyBytes()));
+  await core.call((remote) => remote.parseTaxonomy(bytes, file.name));
 }
 
-/**
- * The tree that `load` would answer from, with no encoder. A model's tree, or one that is JSON, needs no WebAssembly
- * either, so a form can list its categories whatever else fails.
- */
-export async function loadTaxonomy(options: LoadOptions = {}): Promise<TaxonomyJson> {
-  const life = new AbortController();
-  const setting = settingOf(options, life.signal);
-  const work = setting.taxonomy ? ofRaw(setting.taxonomy, setting) : ofModel(new Folder(setting));
-  return abortable(work, options.signal).finally(() => life.abort());
+/** A model's tree, or one that is JSON, needs no WebAssembly, so a form can list it whatever else fails. */
+export function readTaxonomy(setting: Setting): Promise<TaxonomyJson> {
+  return setting.taxonomy ? ofRaw(setting.taxonomy, setting) : ofModel(new Folder(setting));
 }
 
 async function ofRaw(source: URL | Blob, setting: Setting): Promise<TaxonomyJson> {

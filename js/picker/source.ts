@@ -1,5 +1,4 @@
-import { load } from "../load.js";
-import { loadTaxonomy } from "../model/taxonomy.js";
+import { load, loadTaxonomy } from "../load.js";
 import { isAbort } from "../promises.js";
 import type { Classifier, LoadOptions, Progress, TaxonomyJson } from "../types.js";
 

@@ -3,7 +3,8 @@ import { AislewiseError } from "../errors.js";
 import type { Platform } from "./platform.js";
 
 export const platform: Platform = {
-  assetUrl: (path) => platform.absolute(urls[path]().href).href,
+  // Before version 8, Vite's development server moves this script, but not the files beside it.
+  assetUrl: (path) => platform.absolute(urls[path]().href.replace("/.vite/deps/", "/aislewise/dist/")).href,
 
   absolute: (address) => new URL(address, typeof document === "undefined" ? location.href : document.baseURI),
 

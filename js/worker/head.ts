@@ -30,9 +30,10 @@ export const parseManifest = (json: Bytes, place: string): Manifest => wasm.pars
 export const newManifest = (quality: Quality, parts: Manifest["parts"]): Manifest =>
   wasm.newManifest(quality, parts) as Manifest;
 
-export async function parseTaxonomy(file: Blob, name: string): Promise<void> {
-  // One byte past the limit is enough for the file to be refused.
-  head = wasm.Head.parse(new Uint8Array(await file.slice(0, wasm.Head.maxBytes() + 1).arrayBuffer()), name);
+export const maxTaxonomyBytes = (): number => wasm.Head.maxBytes();
+
+export function parseTaxonomy(file: Bytes, name: string): void {
+  head = wasm.Head.parse(file, name);
 }
 
 /** Takes in the gathered parts of a built model, of which the taxonomy comes first. */

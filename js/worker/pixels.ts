@@ -1,14 +1,13 @@
-import { squash } from "#bindings";
+import { isCutOffJpeg, squash } from "#bindings";
 import { undecodable } from "../errors.js";
 import type { Bytes } from "../model/parts.js";
 
 /** Rust squashes photos to the encoder's size. Larger ones are first brought down to this, to spare its memory. */
 const LARGEST_SIDE = 896;
+const MAX_FILE_BYTES = 128 << 20;
 
 /** A photo's pixels as the encoder takes them, through the browser's own decoders. Closes a bitmap. */
 export async function pixelsOf(photo: Blob | ImageBitmap): Promise<Bytes> {
-  // The command line ignores colour profiles, and the two should agree.
-  const decode = (file: Blob): Promise<ImageBitmap> => createImageBitmap(file, { colorSpaceConversion: "none" });
   let source: ImageBitmap | OffscreenCanvas = photo instanceof Blob ? await decode(photo).catch(undecodable) : photo;
   const smaller = (side: number): number => (side > LARGEST_SIDE ? Math.ceil(side / 2) : side);
   // Halving averages every pixel in every browser. One big step would skip pixels in some, and alias.
@@ -28,4 +27,11 @@ export async function pixelsOf(photo: Blob | ImageBitmap): Promise<Bytes> {
     }
     source = canvas;
   }
+}
+
+async function decode(file: Blob): Promise<ImageBitmap> {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`);
+  if (isCutOffJpeg(new Uint8Array(await file.arrayBuffer()))) throw new Error("the file is cut off");
+  // The command line ignores colour profiles, and the two should agree.
+  return createImageBitmap(file, { colorSpaceConversion: "none" });
 }

@@ -18,8 +18,8 @@ const api = {
   decodePhoto: (file: ArrayBuffer) => tools.decodePhoto(new Uint8Array(file)) as Bytes,
 
   maxCatalogueBytes: () => tools.Catalogue.maxBytes(),
-  readCatalogue(file: ArrayBuffer, name: string, columns: Columns) {
-    catalogue = tools.Catalogue.parse(new Uint8Array(file), name, columns);
+  readCatalogue(file: Bytes, name: string, columns: Columns) {
+    catalogue = tools.Catalogue.parse(file, name, columns);
     return { description: catalogue.describe(), listings: catalogue.listings() as Product[] };
   },
   checkFill: (taxonomy: string, column: string) => catalogue.checkFill(taxonomy, column),

@@ -11,7 +11,7 @@ use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 pub use photo::PhotoEncoder;
-pub use pixels::Pixels;
+pub use pixels::{Pixels, is_cut_off_jpeg};
 pub use text::TextEncoder;
 pub use tiny::{noise, tiny_photo_vector};
 pub use tokenizer::Tokenizer;

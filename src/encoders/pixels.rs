@@ -96,9 +96,8 @@ fn on_white(image: &RgbaImage) -> RgbImage {
     opaque
 }
 
-/// The JPEG decoder would fill what is missing with grey, and say nothing.
-#[cfg(feature = "formats")]
-fn is_cut_off_jpeg(file: &[u8]) -> bool {
+/// Whether a JPEG file lacks its end. Our decoder and Firefox's would fill in what is missing, and say nothing.
+pub fn is_cut_off_jpeg(file: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     let Some(mut rest) = file.strip_prefix(&[0xff, 0xd8]) else { return false };
     // Segments are skipped whole, because a thumbnail in one has an end marker of its own.

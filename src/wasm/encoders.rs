@@ -16,6 +16,13 @@ pub fn squash(width: u32, height: u32, rgba: Vec<u8>) -> Result<Vec<u8>, Error> 
     Pixels::from_rgba(width, height, rgba).map(Pixels::into_bytes)
 }
 
+/// Whether a file is a JPEG that lacks its end.
+#[cfg(not(feature = "webgpu"))]
+#[wasm_bindgen(js_name = isCutOffJpeg)]
+pub fn is_cut_off_jpeg(file: &[u8]) -> bool {
+    encoders::is_cut_off_jpeg(file)
+}
+
 /// Turns pixels into a vector.
 #[wasm_bindgen]
 pub struct PhotoEncoder(encoders::PhotoEncoder);

@@ -1,4 +1,4 @@
-"use client";
+/** @jsxRuntime automatic */
 import "aislewise/picker";
 import { useState } from "react";
 

@@ -36,13 +36,12 @@ async function host(t, prefix, folder, intercept) {
 async function sell(t, url) {
   const page = await browser.newPage();
   t.after(() => page.close());
-  page.setDefaultTimeout(120_000);
   await page.goto(url);
   await page.getByText("Enter a title").waitFor();
   await page.getByLabel("Photo", { exact: true }).setInputFiles(MUG);
   await page.getByRole("radio", { name: /^Mugs & Cups/ }).waitFor();
   await page.getByLabel("Photo", { exact: true }).setInputFiles([]);
-  await page.getByLabel("Title").fill("Electric kettle");
+  await page.getByLabel("Title").fill("Kettle");
   await page.getByRole("radio", { name: /^Kettles/, checked: true }).waitFor();
   return page;
 }
@@ -54,14 +53,16 @@ async function sellInReact(t, url) {
   await page.getByLabel("Title").fill("Two slice toaster");
   await page.locator("output", { hasText: "toasters" }).waitFor();
   await page.getByRole("button", { name: "Set" }).click();
-  await page.getByLabel("Title").fill("Electric kettle");
+  await page.getByLabel("Title").fill("Kettle");
   await page.getByRole("radio", { name: /^Kettles/, checked: false }).waitFor();
   assert.equal(await page.evaluate(() => new FormData(document.forms[0]).get("category")), "dog-beds");
 }
 
-test("Vite's development server, with React in strict mode", async (t) => {
-  await sellInReact(t, await start(t, "vite", program("vite/bin/vite.js"), "--force", "--host", "127.0.0.1"));
-});
+for (const vite of ["vite", "vite7"]) {
+  test(`${vite}'s development server, with React in strict mode`, async (t) => {
+    await sellInReact(t, await start(t, "vite", program(`${vite}/bin/vite.js`), "--force", "--host", "127.0.0.1"));
+  });
+}
 
 test("a Vite build under /shop/", async (t) => {
   run("vite", program("vite/bin/vite.js"), "build", "--base", "/shop/");

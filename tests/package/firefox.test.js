@@ -16,7 +16,7 @@ async function mainFlow() {
   await import("/aislewise/picker.js");
   const file = async (name) => (await fetch(`/photos/${name}`)).blob();
   const [form, picker] = [document.forms[0], document.querySelector("aislewise-picker")];
-  form.title.value = "Electric kettle";
+  form.title.value = "Kettle";
   form.title.dispatchEvent(new Event("input", { bubbles: true }));
   await new Promise((resolve, reject) =>
     Object.assign(picker, { onchange: resolve, onerror: ({ error }) => reject(error) }),

@@ -1,3 +1,4 @@
+/** @jsxRuntime automatic */
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import Sell from "../Sell.jsx";

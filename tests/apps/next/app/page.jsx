@@ -1,5 +1,5 @@
 import { load } from "aislewise";
-import Sell from "../../Sell.jsx";
+import Sell from "./Client.jsx";
 
 export default function Page() {
   return (
