@@ -1,5 +1,6 @@
+import { Learner } from "./corrections.js";
 import { AislewiseError } from "./errors.js";
-import type { Model } from "./model/model.js";
+import { type Model, notEnglish } from "./model/model.js";
 import { checkChoice, checkListing, type Setting } from "./options.js";
 import { tracker } from "./progress.js";
 import { abortable, inLanes } from "./promises.js";
@@ -7,6 +8,7 @@ import { Reader } from "./reader.js";
 import type {
   Answer,
   Classifier,
+  Corrections,
   Device,
   Listing,
   Quality,
@@ -18,15 +20,26 @@ import type {
 /** Listings that a worker takes at once: under a second of work. */
 const BATCH = { compact: 96, best: 16, photos: 2 };
 
+/** Fewer do not tell their language. */
+const ENOUGH_TITLES = 3;
+
 /** Has listings read, and their vectors answered by the head. */
 export class WorkerClassifier implements Classifier {
   readonly #model: Model;
   readonly #reader: Reader;
+  readonly #learner: Learner;
   readonly #life: AbortController;
 
-  constructor(model: Model, setting: Setting, life: AbortController) {
+  static async open(model: Model, setting: Setting, life: AbortController): Promise<Classifier> {
+    const classifier = new WorkerClassifier(model, setting, life);
+    await classifier.#learner.restore(setting.corrections);
+    return classifier;
+  }
+
+  private constructor(model: Model, setting: Setting, life: AbortController) {
     this.#model = model;
     this.#reader = new Reader(model, setting);
+    this.#learner = new Learner(model, this.#reader, setting);
     this.#life = life;
   }
 
@@ -58,6 +71,9 @@ export class WorkerClassifier implements Classifier {
       const choice = checkChoice(options);
       await core.call((remote) => remote.checkOptions(choice));
       const hasPhotos = listings.some((listing) => checkListing(listing).photos.length > 0);
+      const titles = listings.flatMap((listing) => listing?.title || []);
+      const isMisread =
+        quality === "compact" && titles.length >= ENOUGH_TITLES && (await this.qualityFor(titles)) === "best";
       const size = BATCH[hasPhotos ? "photos" : quality];
       const slowest = hasPhotos ? encoders.photo : quality === "best" ? encoders.large_text : encoders.small_text;
       const starts = Array.from({ length: Math.ceil(listings.length / size) }, (_, batch) => batch * size);
@@ -69,7 +85,9 @@ export class WorkerClassifier implements Classifier {
         const readings = await this.#reader.readAll(listings.slice(start, start + size));
         for (const [at, outcome] of (await core.call((remote) => remote.answerAll(readings, choice))).entries()) {
           results[start + at] =
-            "code" in outcome ? new AislewiseError(outcome.code, outcome.message) : this.#warned(outcome);
+            "code" in outcome
+              ? new AislewiseError(outcome.code, outcome.message)
+              : this.#warned(outcome, isMisread ? notEnglish("titles") : undefined);
         }
         report((done += readings.length), listings.length);
       };
@@ -80,6 +98,23 @@ export class WorkerClassifier implements Classifier {
       await (starts.length > 4 ? spread() : all());
       return results;
     });
+  }
+
+  learn(listing: Listing, category: string): Promise<void> {
+    return this.#settle(undefined, () => this.#learner.learn(listing, category));
+  }
+
+  saveCorrections(): Promise<Corrections> {
+    return this.#settle(undefined, () => this.#learner.save());
+  }
+
+  exportCorrections(): Promise<File> {
+    return this.#settle(undefined, () => this.#learner.export());
+  }
+
+  async qualityFor(titles: readonly string[]): Promise<Quality> {
+    const sample = titles.filter((_, at) => at % Math.ceil(titles.length / 1000) === 0);
+    return (await this.#model.core.call((remote) => remote.areEnglish(sample))) ? "compact" : "best";
   }
 
   async taxonomy(): Promise<TaxonomyJson> {
@@ -98,9 +133,8 @@ export class WorkerClassifier implements Classifier {
     return abortable(abortable(work(), this.#life.signal), signal);
   }
 
-  #warned(answer: Answer): Answer {
-    const { warning } = this.#model.device;
-    if (warning) answer.warnings.push(warning);
+  #warned(answer: Answer, another?: string): Answer {
+    answer.warnings.push(...[this.#model.device.warning, this.#model.warning, another].flatMap((text) => text ?? []));
     return answer;
   }
 }

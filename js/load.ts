@@ -14,7 +14,8 @@ export async function load(options: LoadOptions = {}): Promise<Classifier> {
   const folder = new Folder(setting);
   const manifest = folder.readManifest();
   try {
-    return new WorkerClassifier(await abortable(Model.open(setting, folder, manifest), options.signal), setting, life);
+    const opening = Model.open(setting, folder, manifest).then((model) => WorkerClassifier.open(model, setting, life));
+    return await abortable(opening, options.signal);
   } catch (thrown) {
     // A site that is deployed again in the middle of a download takes the earlier model's files away.
     const isReplaced = async (): Promise<boolean> => String(await manifest) !== String(await folder.readManifest());

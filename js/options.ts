@@ -2,7 +2,17 @@
 
 import { platform } from "#platform";
 import { AislewiseError } from "./errors.js";
-import type { Device, Listing, LoadOptions, Photo, Progress, Quality, SuggestOptions } from "./types.js";
+import type {
+  Correction,
+  Corrections,
+  Device,
+  Listing,
+  LoadOptions,
+  Photo,
+  Progress,
+  Quality,
+  SuggestOptions,
+} from "./types.js";
 
 /** `LoadOptions`, checked and with nothing relative left. */
 export interface Setting {
@@ -12,6 +22,7 @@ export interface Setting {
   taxonomy?: URL | Blob;
   quality?: Quality;
   device: Device | "auto";
+  corrections: Correction[];
   assetUrl: (path: string) => string;
   onProgress: (progress: Progress) => void;
   /** Ends all work. */
@@ -34,6 +45,7 @@ export function settingOf(options: LoadOptions, life: AbortSignal): Setting {
     taxonomy: taxonomy ? (isAddress(taxonomy) ? absolute(taxonomy) : asFile(taxonomy)) : undefined,
     quality,
     device,
+    corrections: options.corrections ? checkCorrections(options.corrections) : [],
     assetUrl: (path) => (assets ? new URL(path, assets).href : platform.assetUrl(path)),
     onProgress: (progress) => void (life.aborted || options.onProgress?.(progress)),
     life,
@@ -55,6 +67,22 @@ export function checkListing(listing: Listing | undefined): { title: string; pho
   const isGiven = (photo: Photo | null): boolean =>
     photo instanceof File ? photo.name !== "" || photo.size > 0 : !!photo;
   return { title, photos: (isList(photo) ? [...photo] : [photo]).filter(isGiven) };
+}
+
+function checkCorrections({ format, corrections }: Corrections): Correction[] {
+  if (format > 1) throw new AislewiseError("newer-model", "a later release saved the corrections; upgrade aislewise");
+  expect(format === 1 && Array.isArray(corrections), "corrections must be what saveCorrections gave, parsed");
+  corrections.forEach((correction: Partial<Correction> | null, at) => {
+    const isVector = ([encoder, values]: [string, unknown]): boolean =>
+      Array.isArray(values) &&
+      values.length === (encoder === "small_text" ? 384 : 768) &&
+      values.every(Number.isFinite);
+    const { category, title, vectors } = correction ?? {};
+    const isWhole =
+      typeof category === "string" && typeof title === "string" && !!vectors && Object.entries(vectors).every(isVector);
+    expect(isWhole, `correction ${at + 1} is damaged`);
+  });
+  return structuredClone(corrections);
 }
 
 function isAddress(value: unknown): value is string | URL {

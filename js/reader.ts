@@ -85,11 +85,11 @@ export class Reader {
       if (encodes.length === 0) return { ...reading, photoError: failures[0]?.[1] };
       reading.warnings.push(...failures.map(([number, cause]) => `photo ${number} is not used: ${cause}`));
       const vectors = Promise.all(encodes.map((encode) => encode()));
-      const everything = Promise.all([vectors, this.model.largeTextNames()]);
+      const everything = Promise.all([vectors, this.model.photoNames()]);
       if (waitForNames || !this.model.isRaw) return { ...reading, photos: (await everything)[0] };
       // A failure shows in a later call, which also tries again.
       everything.catch((thrown: Error) => (this.#namesFailure = thrown.message));
-      if (this.model.hasLargeTextNames) return { ...reading, photos: await vectors };
+      if (this.model.hasPhotoNames) return { ...reading, photos: await vectors };
       const delay = this.#namesFailure ?? "the category names are still being read";
       return { ...reading, warnings: [...reading.warnings, `the photo is not used yet: ${delay}`] };
     } catch (thrown) {

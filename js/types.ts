@@ -32,6 +32,22 @@ export interface Progress {
   secondsLeft: number | null;
 }
 
+/** Corrections, as JSON to keep. */
+export interface Corrections {
+  format: 1;
+  corrections: Correction[];
+}
+
+export interface Correction {
+  /** An id. */
+  category: string;
+  title: string;
+  /** The name of its first photo's file, if it had one. */
+  photo?: string;
+  /** What the encoders made of it, in whole numbers. The photos themselves are not kept. */
+  vectors: { small_text?: number[]; large_text?: number[]; photo?: number[] };
+}
+
 export interface LoadOptions {
   /** A URL, a `File` or parsed JSON. With neither this nor `model`, the built-in taxonomy is used. */
   taxonomy?: string | URL | Blob | TaxonomyJson;
@@ -41,6 +57,8 @@ export interface LoadOptions {
   quality?: Quality;
   /** `"auto"` takes WebGPU where there is a hardware adapter; `"webgpu"` takes a software one too. */
   device?: Device | "auto";
+  /** What `saveCorrections` gave. */
+  corrections?: Corrections | null;
   /** The URL of a copy of the package's `dist` folder, to fetch its workers and weights from. */
   assetsUrl?: string | URL;
   /** Also hears about what is fetched later, such as the photo encoder. */
@@ -103,6 +121,14 @@ export interface Classifier {
   suggest(listing: Listing, options?: SuggestOptions): Promise<Answer>;
   /** For a catalogue, on all cores. A listing that cannot be answered gets its error in its place. */
   suggestAll(listings: readonly Listing[], options?: SuggestAllOptions): Promise<(Answer | AislewiseError)[]>;
+  /** Takes a person's word for a listing's category, given as an id. Listings like it follow at once. */
+  learn(listing: Listing, category: string): Promise<void>;
+  /** All that it has learned, for `load` to restore. */
+  saveCorrections(): Promise<Corrections>;
+  /** The same as a CSV file that `aislewise train` takes. */
+  exportCorrections(): Promise<File>;
+  /** The quality that these titles' language calls for. */
+  qualityFor(titles: readonly string[]): Promise<Quality>;
   /** The tree that it answers from. */
   taxonomy(): Promise<TaxonomyJson>;
   /** The files of a built model's folder, to serve or to pass to `load`. A raw taxonomy's names are all read first. */

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use crate::encoders::Encoder;
 use crate::head::learned::Learned;
-use crate::head::names::Names;
+use crate::head::names::{PhotoNames, TitleNames};
 use crate::head::{Evidence, Head};
 use crate::model::Part;
 use crate::reader::Reader;
@@ -86,9 +87,12 @@ impl Classifier {
         self.check_features(listings)?;
         self.reader.load_for(listings, &self.model, self.cache_folder.as_deref())?;
         for encoder in self.reader.loaded() {
-            if self.head.names(encoder).is_none() {
-                let names = Names::load(self.model.load(encoder.names())?, encoder, self.head.taxonomy())?;
-                self.head.set_names(encoder, names);
+            if encoder == Encoder::Photo && self.head.photo_names.is_none() {
+                self.head.photo_names =
+                    Some(PhotoNames::load(self.model.load(Part::PhotoNames)?, self.head.taxonomy())?);
+            } else if encoder == self.model.quality().name_encoder() && self.head.title_names.is_none() {
+                self.head.title_names =
+                    Some(TitleNames::load(encoder, self.head.taxonomy(), &mut |part| self.model.load(part))?);
             }
         }
         Ok(())

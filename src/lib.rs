@@ -17,6 +17,7 @@
 pub mod encoders;
 mod error;
 pub mod head;
+pub mod language;
 pub mod model;
 pub mod ops;
 mod parallel;

@@ -7,6 +7,8 @@ pub enum Task<'a> {
     Download(&'a str),
     /// Quantizing an encoder. Counts layers.
     Quantize,
+    /// Reading the built-in knowledge of products, once for each encoder. Counts concepts.
+    ReadConcepts,
     /// Reading category names. Counts categories.
     ReadNames,
     /// Encoding listings for training. Counts rows.

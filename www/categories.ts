@@ -15,6 +15,9 @@ const query = new URLSearchParams(location.search);
 export const modelUrl = query.get("model") ?? undefined;
 const device = (["cpu", "webgpu"] as const).find((name) => name === query.get("device"));
 
+/** Loads the same categories again for titles that are not English, unless they come from a built model. */
+export let reloadAtBest = (): boolean => false;
+
 export function startCategories(listeners: Listener[]): void {
   const buttons = ["built-in", "own", "trained"].map((id) => byId(id));
   if (modelUrl) buttons[0].textContent = "Your model";
@@ -42,7 +45,14 @@ export function startCategories(listeners: Listener[]): void {
       button.ariaPressed = String(at === pressed);
       button.textContent = (at === pressed && label) || labels[at];
     });
-    const work = async (): Promise<void> => set(await load({ ...(await source), device, onProgress, signal }));
+    const work = async (): Promise<void> => {
+      const options = await source;
+      reloadAtBest = () => {
+        if (!options.model) use(pressed, label, { ...options, quality: "best" });
+        return !options.model;
+      };
+      set(await load({ ...options, device, onProgress, signal }));
+    };
     void showingErrors("load-error", work).then((fine) => fine || showProgress("progress"));
   };
 

@@ -7,8 +7,20 @@ import { type CpuThread, startCpuThread } from "../threads/thread.js";
 import type { Progress, Quality } from "../types.js";
 import type { Folder } from "./folder.js";
 import { readNames } from "./names.js";
-import { type Bytes, type EncoderName, type Manifest, MANIFEST, type ModelFile, type Part } from "./parts.js";
+import {
+  type Bytes,
+  type EncoderName,
+  type Manifest,
+  MANIFEST,
+  type ModelFile,
+  type Part,
+  type TextEncoderName,
+} from "./parts.js";
 import { giveTaxonomy } from "./taxonomy.js";
+
+export function notEnglish(what: string): string {
+  return `the ${what} do not look English, which is all that this model reads; use the quality "best"`;
+}
 
 /** The workers that hold a model. Each part is loaded into them when it is first needed. */
 export class Model {
@@ -16,7 +28,11 @@ export class Model {
   readonly encoders: Record<EncoderName, Encoder>;
   quality: Quality;
   /** Whether photos can be compared with any names yet. */
-  hasLargeTextNames = false;
+  hasPhotoNames = false;
+  /** Runs when all those names have arrived. */
+  onPhotoNames: (() => Promise<unknown>) | undefined;
+  /** Set if a raw taxonomy's language is read with the wrong encoder, as the caller asked. */
+  warning: string | undefined;
 
   /** Resolves as soon as titles can be answered. */
   static async open(setting: Setting, folder: Folder, manifestJson: Promise<Bytes>): Promise<Model> {
@@ -26,7 +42,7 @@ export class Model {
     const manifest = await core.call((remote) => remote.parseManifest(json, folder.place));
     const model = new Model(core, setting, folder, manifest);
     await (model.isRaw ? model.#openRaw() : model.#openBuilt());
-    if (model.quality === "best") await Promise.all([model.encoders.large_text.start(), model.largeTextNames()]);
+    if (model.quality === "best") await model.encoders.large_text.start();
     return model;
   }
 
@@ -53,22 +69,22 @@ export class Model {
     return this.setting.taxonomy !== undefined;
   }
 
-  /** Resolves when the head has every name vector that large text's and photos' vectors are compared with. */
-  readonly largeTextNames = once(async () => {
+  /** The encoder whose vector of a title is compared with the names. */
+  get nameEncoder(): TextEncoderName {
+    return this.quality === "best" ? "large_text" : "small_text";
+  }
+
+  /** Resolves when the head has every name vector that photos are compared with. */
+  readonly photoNames = once(async () => {
     if (this.isRaw) {
-      const track = this.#tracker("names", "large_text");
-      const report: Report = (done, total) => {
-        this.hasLargeTextNames ||= done > 0;
-        track(done, total);
-      };
-      await readNames(this.core, this.encoders.large_text, this.manifest, report).finally(() => {
+      await this.#readNames("large_text").finally(() => {
         if (this.quality === "compact") this.encoders.large_text.stop();
       });
     } else {
-      await this.#feed(this.core, ["large_text_names"]);
-      await this.core.call((remote) => remote.loadParts(["large_text_names"]));
+      await this.#give(["photo_names"]);
     }
-    this.hasLargeTextNames = true;
+    await this.onPhotoNames?.();
+    this.hasPhotoNames = true;
   });
 
   /** The files of a model folder, the manifest last. */
@@ -80,12 +96,12 @@ export class Model {
       files.set(name, new File([bytes], name));
       return { name, bytes: bytes.length };
     };
-    const made: Part[] = this.isRaw ? ["taxonomy", "small_text_names", "large_text_names"] : [];
-    if (this.isRaw) await this.largeTextNames();
+    const made: Part[] = this.isRaw ? ["taxonomy", "words", `${this.nameEncoder}_names`, "photo_names"] : [];
+    if (this.isRaw) await this.photoNames();
     for (const part of made) {
       parts[part] = (await core.call((remote) => remote.pack(part))).map(({ name, bytes }) => keep(name, bytes));
     }
-    const manifest = await core.call((remote) => remote.newManifest(this.quality, parts));
+    const manifest = await core.call((remote) => remote.newManifest(this.quality, this.manifest.scripts ?? [], parts));
     const others = (Object.keys(manifest.parts) as Part[]).filter((part) => !made.includes(part));
     const accept = async (_part: Part, name: string, bytes: Bytes): Promise<boolean> =>
       (await core.call((remote) => remote.contentName(bytes))) === keep(name, bytes).name;
@@ -94,18 +110,40 @@ export class Model {
   }
 
   async #openBuilt(): Promise<void> {
-    const parts: Part[] = ["taxonomy", "small_text_names", "head"];
-    const present = parts.filter((part) => this.manifest.parts[part]);
-    await this.#feed(this.core, ["small_text", ...present], this.#tracker("download", "small_text"));
-    await this.core.call((remote) => remote.startEncoder("small_text"));
-    await this.core.call((remote) => remote.loadParts(present));
+    const { core, nameEncoder: encoder, manifest } = this;
+    const parts: Part[] = ["words", "concept_words", `${encoder}_concepts`, `${encoder}_names`];
+    if (manifest.parts.head) parts.push("head");
+    await this.#feed(core, ["small_text", "taxonomy", ...parts], this.#tracker("download", "small_text"));
+    await core.call((remote) => remote.startEncoder("small_text"));
+    await core.call((remote) => remote.loadBuilt(manifest.scripts ?? [], parts, encoder));
   }
 
   async #openRaw(): Promise<void> {
     await this.#feed(this.core, ["small_text"], this.#tracker("download", "small_text"));
     await this.core.call((remote) => remote.startEncoder("small_text"));
-    this.quality = this.setting.quality ?? (await this.core.call((remote) => remote.defaultQuality()));
-    await readNames(this.core, this.encoders.small_text, this.manifest, this.#tracker("names", "small_text"));
+    const isEnglish = await this.core.call((remote) => remote.areNamesEnglish());
+    this.quality = this.setting.quality ?? (isEnglish ? "compact" : "best");
+    if (this.quality === "best") return this.photoNames();
+    if (!isEnglish) this.warning = notEnglish("category names");
+    await this.#readNames("small_text");
+  }
+
+  async #readNames(encoder: TextEncoderName): Promise<void> {
+    const track = this.#tracker("names", encoder);
+    const report: Report = (done, total) => {
+      this.hasPhotoNames ||= encoder === "large_text" && done > 0;
+      track(done, total);
+    };
+    await Promise.all([
+      this.#give(["concept_words", `${encoder}_concepts`, `${encoder}_labels`]),
+      readNames(this.core, this.encoders[encoder], this.manifest, report),
+    ]);
+    await this.core.call((remote) => remote.finishNames(encoder));
+  }
+
+  async #give(parts: Part[]): Promise<void> {
+    await this.#feed(this.core, parts);
+    await this.core.call((remote) => remote.give(parts));
   }
 
   #feed(thread: Parameters<Feed>[0], parts: Part[], report?: Report): Promise<void> {

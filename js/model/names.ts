@@ -15,13 +15,13 @@ export async function readNames(core: CpuThread, encoder: Encoder, manifest: Man
   const name = encoder.name as TextEncoderName;
   const key = await core.call((remote) => remote.namesKey(manifest.parts[name]));
   const shelf = platform.shelf(`aislewise names ${key}`);
-  const unread = new Map(await core.call((remote) => remote.nameTexts(name)));
+  const unread = new Map((await core.call((remote) => remote.nameTexts(name))).entries());
   const total = unread.size;
 
   for (const file of await shelf.files().catch(() => [])) {
     const bytes = await shelf.get(file).catch(() => undefined);
-    const categories = bytes && (await core.call((remote) => remote.restoreNames(name, file, bytes)));
-    categories?.forEach((category) => unread.delete(category));
+    const rows = bytes && (await core.call((remote) => remote.restoreNames(name, file, bytes)));
+    rows?.forEach((row) => unread.delete(row));
   }
   let done = total - unread.size;
 
@@ -29,15 +29,15 @@ export async function readNames(core: CpuThread, encoder: Encoder, manifest: Man
     // Large text is slow, and a photo counts as soon as the title's likeliest categories have been read.
     const order = name === "large_text" ? await core.call((remote) => remote.likeliest()) : unread.keys();
     const batch: [number, string[]][] = [];
-    for (const category of order) {
-      const texts = unread.get(category);
-      if (texts && unread.delete(category) && batch.push([category, texts]) === BATCH[name]) break;
+    for (const row of order) {
+      const texts = unread.get(row);
+      if (texts && unread.delete(row) && batch.push([row, texts]) === BATCH[name]) break;
     }
     return batch;
   };
-  const add = async (categories: number[], vectors: Float32Array): Promise<void> => {
-    const { name: file, bytes } = await core.call((remote) => remote.addNames(name, categories, vectors));
-    report((done += categories.length), total);
+  const add = async (rows: number[], vectors: Float32Array): Promise<void> => {
+    const { name: file, bytes } = await core.call((remote) => remote.addNames(name, rows, vectors));
+    report((done += rows.length), total);
     await shelf.put(file, bytes).catch(() => undefined);
   };
   // The core may be busy encoding too, so no lane waits for it.
@@ -45,8 +45,8 @@ export async function readNames(core: CpuThread, encoder: Encoder, manifest: Man
   const lane = async (): Promise<void> => {
     for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
       const texts = batch.map(([, texts]) => texts);
-      const categories = batch.map(([category]) => category);
-      added.push(add(categories, await encoder.run((remote) => remote.encodeNames(texts))));
+      const rows = batch.map(([row]) => row);
+      added.push(add(rows, await encoder.run((remote) => remote.encodeNames(texts))));
       added.at(-1)?.catch(() => undefined);
     }
   };
@@ -55,5 +55,4 @@ export async function readNames(core: CpuThread, encoder: Encoder, manifest: Man
   const lanes = Math.min(encoder.lanes, Math.floor(unread.size / BATCH[name] / 2) || 1);
   await encoder.spread(() => Promise.all(Array.from({ length: lanes }, lane)));
   await Promise.all(added);
-  await core.call((remote) => remote.finishNames(name));
 }

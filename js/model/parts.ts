@@ -5,7 +5,14 @@ import type { Quality } from "../types.js";
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type TextEncoderName = "small_text" | "large_text";
 export type EncoderName = TextEncoderName | "photo";
-export type Part = EncoderName | `${TextEncoderName}_names` | "taxonomy" | "head";
+export type Part =
+  | EncoderName
+  | `${TextEncoderName}_${"concepts" | "labels" | "names"}`
+  | "taxonomy"
+  | "words"
+  | "concept_words"
+  | "photo_names"
+  | "head";
 
 export interface ModelFile {
   name: string;
@@ -14,6 +21,7 @@ export interface ModelFile {
 
 export interface Manifest {
   quality: Quality;
+  scripts?: string[];
   parts: Partial<Record<Part, ModelFile[]>>;
 }
 

@@ -27,8 +27,8 @@ let head: wasm.Head;
 
 export const contentName = (bytes: Bytes): string => wasm.contentName(bytes);
 export const parseManifest = (json: Bytes, place: string): Manifest => wasm.parseManifest(json, place) as Manifest;
-export const newManifest = (quality: Quality, parts: Manifest["parts"]): Manifest =>
-  wasm.newManifest(quality, parts) as Manifest;
+export const newManifest = (quality: Quality, scripts: string[], parts: Manifest["parts"]): Manifest =>
+  wasm.newManifest(quality, scripts, parts) as Manifest;
 
 export const maxTaxonomyBytes = (): number => wasm.Head.maxBytes();
 
@@ -36,40 +36,45 @@ export function parseTaxonomy(file: Bytes, name: string): void {
   head = wasm.Head.parse(file, name);
 }
 
-/** Takes in the gathered parts of a built model, of which the taxonomy comes first. */
-export function loadParts(parts: Part[]): void {
-  for (const part of parts) {
-    if (part === "taxonomy") head = wasm.Head.load(take(part));
-    else head.loadPart(part, take(part));
-  }
+/** Passes gathered parts on to the head. */
+export function give(parts: Part[]): void {
+  for (const part of parts) head.give(part, take(part));
+}
+
+/** Makes the head from a built model's gathered parts. */
+export function loadBuilt(scripts: string[], parts: Part[], nameEncoder: TextEncoderName): void {
+  head = wasm.Head.load(take("taxonomy"), scripts);
+  give(parts);
+  head.loadTitleNames(nameEncoder);
 }
 
 export const pack = (part: Part): NamedBytes[] => (head.pack(part) as Bytes[]).map(named);
 export const taxonomyJson = (): string => head.taxonomyJson();
-export const defaultQuality = (): Quality => head.defaultQuality(textEncoder) as Quality;
+export const areNamesEnglish = (): boolean => head.isEnglish(textEncoder);
+export const areEnglish = (titles: string[]): boolean => wasm.isEnglish(titles, textEncoder);
 
 export const namesKey = (encoderFiles: unknown): string =>
   contentName(new TextEncoder().encode(JSON.stringify([head.namesKey(), encoderFiles])));
-export const nameTexts = (encoder: TextEncoderName): [number, string[]][] => head.nameTexts(encoder);
+export const nameTexts = (encoder: TextEncoderName): string[][] => head.nameTexts(encoder);
 export const likeliest = (): Uint32Array => head.likeliest();
 export const finishNames = (encoder: TextEncoderName): void => head.finishNames(encoder);
 
-/** Takes a batch of name vectors, and returns it as a file: a count, that many categories, and their vectors. */
-export function addNames(encoder: TextEncoderName, categories: number[], vectors: Float32Array): NamedBytes {
-  head.addNames(encoder, Uint32Array.from(categories), vectors);
-  const buffer = new ArrayBuffer(4 * (1 + categories.length + vectors.length));
-  new Uint32Array(buffer).set([categories.length, ...categories]);
-  new Float32Array(buffer).set(vectors, 1 + categories.length);
+/** Takes a batch of name vectors, and returns it as a file: a count, that many rows, and their vectors. */
+export function addNames(encoder: TextEncoderName, rows: number[], vectors: Float32Array): NamedBytes {
+  head.addNames(encoder, Uint32Array.from(rows), vectors);
+  const buffer = new ArrayBuffer(4 * (1 + rows.length + vectors.length));
+  new Uint32Array(buffer).set([rows.length, ...rows]);
+  new Float32Array(buffer).set(vectors, 1 + rows.length);
   return named(new Uint8Array(buffer));
 }
 
-/** Takes such a file unless it is damaged, and returns its categories. */
+/** Takes such a file unless it is damaged, and returns its rows. */
 export function restoreNames(encoder: TextEncoderName, name: string, bytes: Bytes): number[] {
   if (contentName(bytes) !== name) return [];
   const { buffer } = new Uint8Array(bytes);
-  const categories = new Uint32Array(buffer, 4, new Uint32Array(buffer)[0]);
-  head.addNames(encoder, categories, new Float32Array(buffer, 4 + categories.byteLength));
-  return [...categories];
+  const rows = new Uint32Array(buffer, 4, new Uint32Array(buffer)[0]);
+  head.addNames(encoder, rows, new Float32Array(buffer, 4 + rows.byteLength));
+  return [...rows];
 }
 
 export const checkOptions = (choice: Choice): void => head.checkOptions(choice);
@@ -80,13 +85,22 @@ export async function suggest(reading: Reading, choice: Choice): Promise<Answer>
 }
 
 export function answerAll(readings: Reading[], choice: Choice): (Answer | Failure)[] {
-  return readings.map((reading) => {
-    try {
-      return answer(reading, choice);
-    } catch (thrown) {
-      return toFailure(thrown);
-    }
-  });
+  return readings.map((reading) => orFailure(() => answer(reading, choice)));
+}
+
+export const correctable = (label: string): string => head.correctable(label);
+
+/** Takes each correction, or gives why it cannot. */
+export function learnAll(corrections: { reading: Reading; category: string }[]): (Failure | undefined)[] {
+  return corrections.map(({ reading, category }) => orFailure(() => void head.learn(evidenceOf(reading), category)));
+}
+
+function orFailure<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (thrown) {
+    return toFailure(thrown);
+  }
 }
 
 function answer(reading: Reading, choice: Choice): Answer {

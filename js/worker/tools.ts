@@ -17,6 +17,8 @@ let catalogue: tools.Catalogue;
 const api = {
   decodePhoto: (file: ArrayBuffer) => tools.decodePhoto(new Uint8Array(file)) as Bytes,
 
+  labelledCsv: (rows: Omit<Product, "row">[]) => tools.labelledCsv(rows) as Bytes,
+
   maxCatalogueBytes: () => tools.Catalogue.maxBytes(),
   readCatalogue(file: Bytes, name: string, columns: Columns) {
     catalogue = tools.Catalogue.parse(file, name, columns);

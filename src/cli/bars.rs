@@ -23,6 +23,7 @@ fn start(task: Task<'_>, done: u64, total: u64) -> ProgressBar {
     let (message, amount) = match task {
         Task::Download(file) => (format!("Downloading {file}"), "{decimal_bytes} of {decimal_total_bytes}"),
         Task::Quantize => ("Quantizing an encoder".into(), "layer {pos} of {len}"),
+        Task::ReadConcepts => ("Learning what products there are (once)".into(), "{percent}%"),
         Task::ReadNames => ("Reading category names".into(), "{human_pos} of {human_len}"),
         Task::Encode => ("Encoding listings".into(), "{human_pos} of {human_len} rows"),
         Task::Adapt => ("Tuning the encoder".into(), "{percent}%"),

@@ -94,7 +94,12 @@ pub fn built(model: &Model, manifest: &Manifest, folder: &Path) -> String {
         return format!("Wrote a head for your own features to {}", folder.display());
     }
     let megabytes = |for_photos: bool| {
-        let titles = model.quality().title_encoders().iter().flat_map(|encoder| [encoder.weights(), encoder.names()]);
+        let titles = model
+            .quality()
+            .title_encoders()
+            .iter()
+            .map(|encoder| encoder.weights())
+            .chain(Part::for_titles(model.quality().name_encoder()));
         let titles: Vec<_> = titles.chain([Part::Taxonomy, Part::Head]).collect();
         let parts = manifest.parts.iter().filter(|(part, _)| titles.contains(part) != for_photos);
         parts.flat_map(|(_, files)| files).map(|file| file.bytes as f64 / 1e6).sum::<f64>()

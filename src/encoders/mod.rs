@@ -45,11 +45,6 @@ impl Encoder {
         }
     }
 
-    /// The part of a model that holds the category vectors for this encoder.
-    pub fn names(self) -> Part {
-        if self == Self::SmallText { Part::SmallTextNames } else { Part::LargeTextNames }
-    }
-
     /// The length of its vectors.
     pub fn width(self) -> usize {
         if self == Self::SmallText { 384 } else { 768 }
@@ -58,7 +53,13 @@ impl Encoder {
 
 /// The cosine of two vectors of length one.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    // Sums side by side let the compiler use SIMD.
+    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let mut sums = [0.0; 16];
+    for (a, b) in a_runs.iter().zip(b_runs) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 /// Scales to length one, unless the length is zero.

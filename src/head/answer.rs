@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::ttc::Distribution;
-use crate::encoders::Encoder;
 use crate::taxonomy::{SEPARATOR, Taxonomy};
 
 /// The best paths for a listing.
@@ -27,12 +26,6 @@ pub enum Input {
     Title,
     /// Its photo.
     Photo,
-}
-
-impl Input {
-    pub(super) fn read_by(encoder: Encoder) -> Self {
-        if encoder == Encoder::Photo { Self::Photo } else { Self::Title }
-    }
 }
 
 /// A path of the taxonomy.

@@ -31,7 +31,7 @@ pub fn of(title: &str) -> Vec<u32> {
 }
 
 /// FNV-1a, spelled out because stored models depend on it.
-fn hash(characters: impl Iterator<Item = char>) -> u32 {
+pub(super) fn hash(characters: impl Iterator<Item = char>) -> u32 {
     let hash = characters.fold(0x811c_9dc5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193));
     hash.wrapping_mul(0x9e37_79b9) >> (32 - HASH_BITS)
 }

@@ -2,6 +2,9 @@
 
 mod answer;
 mod calibration;
+mod choice;
+mod comparison;
+mod corrections;
 mod evidence;
 pub mod grams;
 pub mod learned;
@@ -13,45 +16,18 @@ pub mod ttc;
 
 pub use answer::{Answer, Input, Step, Suggestion};
 pub use calibration::Calibration;
+pub use choice::{Choice, Options};
+use comparison::Comparison;
+use corrections::{Correction, Corrections};
 pub use evidence::{Evidence, Inputs};
 use learned::Learned;
-use names::{Names, Similarities};
+use names::{PhotoNames, TitleNames};
 pub use scorer::{HeadKind, PathScores, Scorer};
-use serde::Deserialize;
 use ttc::Distribution;
 
-use crate::encoders::{Encoder, Vector};
-use crate::taxonomy::{Labels, Taxonomy};
+use crate::language::Scripts;
+use crate::taxonomy::Taxonomy;
 use crate::{ErrorCode, Result};
-
-/// While large text is still reading names, a photo counts once this much of the title's probability has been read.
-const ENOUGH_READ: f32 = 0.95;
-
-/// Which paths to suggest.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Options {
-    /// How many, at least one.
-    pub top: usize,
-    /// The id or path of the category to stay inside.
-    pub within: Option<String>,
-    /// Only paths that end at a category with no children.
-    pub leaves_only: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { top: 3, within: None, leaves_only: false }
-    }
-}
-
-/// [`Options`], checked against a taxonomy.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    top: usize,
-    /// Where paths may end, in order. Never empty.
-    endings: Vec<usize>,
-}
 
 /// Where a listing's probability went.
 pub struct Verdict {
@@ -61,36 +37,43 @@ pub struct Verdict {
     pub by_level: Option<Vec<f32>>,
     /// `None` unless validation rows had the same inputs.
     calibration: Option<Calibration>,
+    /// The categories that people gave to listings much like this one.
+    corrected: Vec<usize>,
 }
 
-/// A taxonomy, the vectors of its names, and what training has learned about it.
+/// A taxonomy, what its names say, and what training and corrections have added.
 pub struct Head {
     taxonomy: Taxonomy,
-    small_text_names: Option<Names>,
-    large_text_names: Option<Names>,
+    /// Each selectable category, and how deep it lies. Names have a row for each.
+    endings: Vec<(usize, f32)>,
+    /// What titles are compared with.
+    pub title_names: Option<TitleNames>,
+    /// What photos are compared with.
+    pub photo_names: Option<PhotoNames>,
+    /// The scripts that titles can be read in, beside Latin.
+    pub scripts: Scripts,
     learned: Option<Learned>,
+    corrections: Corrections,
 }
 
 impl Head {
     /// A head that has no names yet.
     pub fn new(taxonomy: Taxonomy) -> Self {
-        Self { taxonomy, small_text_names: None, large_text_names: None, learned: None }
+        let with_depth = |category| (category, taxonomy.lineage(category).count() as f32);
+        Self {
+            endings: taxonomy.selectable().into_iter().map(with_depth).collect(),
+            taxonomy,
+            title_names: None,
+            photo_names: None,
+            scripts: Scripts::new(),
+            learned: None,
+            corrections: Corrections::default(),
+        }
     }
 
     /// The tree that it answers from.
     pub fn taxonomy(&self) -> &Taxonomy {
         &self.taxonomy
-    }
-
-    /// The names that this encoder's vectors are compared with.
-    pub fn names(&self, encoder: Encoder) -> Option<&Names> {
-        if encoder == Encoder::SmallText { self.small_text_names.as_ref() } else { self.large_text_names.as_ref() }
-    }
-
-    /// Sets what [`Self::names`] returns.
-    pub fn set_names(&mut self, encoder: Encoder, names: Names) {
-        *if encoder == Encoder::SmallText { &mut self.small_text_names } else { &mut self.large_text_names } =
-            Some(names);
     }
 
     /// What training has learned, if anything.
@@ -103,129 +86,83 @@ impl Head {
         self.learned = Some(learned);
     }
 
-    /// Checks options, so that bad ones fail before anything is encoded.
-    pub fn choice(&self, options: &Options) -> Result<Choice> {
-        let bad = |cause: String| ErrorCode::BadOption.because(cause);
-        if options.top == 0 {
-            return Err(bad("top must be 1 or more".into()));
-        }
-        let categories = self.taxonomy.categories();
-        let range = match &options.within {
-            None => 0..categories.len(),
-            Some(label) => {
-                // Indexing every path would take longer than answering.
-                let by_id = categories.iter().position(|category| category.id == *label);
-                let found = by_id.map_or_else(|| Labels::new(&self.taxonomy).find(label), Ok);
-                self.taxonomy.subtree(found.map_err(|cause| bad(cause).at("within"))?)
-            }
-        };
-        let allowed = |&index: &usize| categories[index].selectable && (categories[index].leaf || !options.leaves_only);
-        let endings: Vec<_> = range.filter(allowed).collect();
-        if endings.is_empty() {
-            return Err(bad("the options leave no category to choose".into()));
-        }
-        Ok(Choice { top: options.top, endings })
-    }
-
     /// The best paths for a listing.
     pub fn suggest(&self, evidence: &Evidence, choice: &Choice) -> Result<Answer> {
-        let mut warnings =
-            Vec::from_iter(evidence.photo_error.iter().map(|error| format!("the photo is not used: {error}")));
-        let mut compared = self.compare(evidence)?;
-        if evidence.vector(Some(Encoder::Photo)).is_some() {
-            warnings.extend(self.hold_back_early_photo(&mut compared, choice));
-        }
-        if compared.is_empty() && evidence.features.is_none() {
-            return Err(evidence
-                .trouble()
-                .unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
-        }
-
-        let Verdict { distribution, calibration, .. } = self.judge(evidence, &compared, choice)?;
+        let comparison = self.compare_some(evidence, choice)?;
+        let Verdict { distribution, calibration, corrected, .. } = self.judge(&comparison, choice)?;
         let suggestions = answer::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
-        // Name scores are relative, so some category stands out even for a listing that resembles none.
-        let has_word =
-            evidence.title.as_deref().is_some_and(|title| title.chars().filter(|c| c.is_alphanumeric()).count() > 1);
-        let is_evidence = |similarities: &Similarities| {
-            (has_word || similarities.encoder == Encoder::Photo)
-                && (calibration.is_some() || similarities.resembles(suggestions[0].category()))
-        };
-        let has_evidence = evidence.features.is_some() || compared.iter().any(is_evidence);
+        // Scores are relative, so some category stands out even for a listing that resembles none.
+        let best = suggestions[0].category();
+        let is_vouched_for = corrected.contains(&best) || comparison.supports(best, calibration.is_some())?;
         let threshold = calibration.unwrap_or(Calibration::NONE).confident;
-        let confident = has_evidence.then(|| self.confident(&distribution, choice, threshold)).flatten();
-        let mut used: Vec<_> = compared.iter().map(|similarities| Input::read_by(similarities.encoder)).collect();
-        used.sort_unstable();
-        used.dedup();
-        Ok(Answer { suggestions, confident, used, warnings })
+        let confident = is_vouched_for.then(|| self.confident(&distribution, choice, threshold)).flatten();
+        Ok(Answer { suggestions, confident, used: comparison.used(), warnings: comparison.warnings })
+    }
+
+    /// Fails unless a listing can be corrected to the category with this id or path, which it returns.
+    pub fn correctable(&self, label: &str) -> Result<usize> {
+        let category = self.find(label)?;
+        let cause = || ErrorCode::BadOption.because(format!("\"{label}\" is not a category at which a path may end"));
+        self.taxonomy.categories()[category].selectable.then_some(category).ok_or_else(cause)
+    }
+
+    /// Takes a person's word for a listing's category. Listings like it follow at once.
+    pub fn learn(&mut self, evidence: &Evidence, label: &str) -> Result<()> {
+        let (category, choice) = (self.correctable(label)?, self.choice(&Options::default())?);
+        let comparison = self.compare_some(evidence, &choice)?;
+        let distribution = self.score(&comparison, &choice)?.0.distribution(&self.taxonomy);
+        let guesses = answer::best(&self.taxonomy, &distribution, &choice.endings, 8);
+        let guesses = guesses.iter().map(|guess| (guess.category(), guess.probability)).collect();
+        // With its photo, even if that cannot be compared with the names yet.
+        let look = comparison.look(evidence);
+        self.corrections.add(Correction { look, category, guesses });
+        Ok(())
     }
 
     /// What [`Self::suggest`] picks its paths from.
     pub fn verdict(&self, evidence: &Evidence, choice: &Choice) -> Result<Verdict> {
-        self.judge(evidence, &self.compare(evidence)?, choice)
+        self.judge(&Comparison::new(self, evidence)?, choice)
     }
 
     /// Each category's name score, or minus infinity if it is not selectable.
     pub fn name_scores(&self, evidence: &Evidence) -> Result<Vec<f32>> {
-        Ok(self.sum_names(&self.compare(evidence)?, &self.taxonomy.selectable()))
+        Ok(Comparison::new(self, evidence)?.scores)
     }
 
-    /// Every selectable category, the one most like small text's `title` vector first.
-    pub fn likeliest(&self, title: Option<&Vector>) -> Result<Vec<usize>> {
-        let mut order = self.taxonomy.selectable();
-        if let (Some(title), Some(names)) = (title, &self.small_text_names) {
-            let scores = names.compare(Encoder::SmallText, title)?.standardised();
-            order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    /// Fails if there is nothing to go by.
+    fn compare_some<'a>(&'a self, evidence: &'a Evidence, choice: &Choice) -> Result<Comparison<'a>> {
+        let comparison = Comparison::while_reading(self, evidence, choice)?;
+        if comparison.used().is_empty() && evidence.features.is_none() {
+            return Err(evidence
+                .trouble()
+                .unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
         }
-        Ok(order)
+        Ok(comparison)
     }
 
-    /// Drops the photo while too few of the names that it is compared with have been read. Returns a warning.
-    fn hold_back_early_photo(&self, compared: &mut Vec<Similarities>, choice: &Choice) -> Option<String> {
-        let not_yet = "the photo is not used yet: the category names are still being read";
-        let Some(names) = &self.large_text_names else { return Some(not_yet.into()) };
-        if choice.endings.iter().all(|&category| names.has(category)) {
-            return None;
+    fn judge(&self, comparison: &Comparison, choice: &Choice) -> Result<Verdict> {
+        let (mut scores, calibration) = self.score(comparison, choice)?;
+        let mut corrected = Vec::new();
+        if !self.corrections.is_empty() {
+            corrected = self.corrections.apply(&comparison.look(&comparison.evidence), &mut scores.endings);
         }
-        let photo = compared.remove(compared.iter().position(|similarities| similarities.encoder == Encoder::Photo)?);
-        let ending =
-            PathScores::of_endings(self.sum_names(compared, &choice.endings)).distribution(&self.taxonomy).ending;
-        let read: f32 =
-            choice.endings.iter().filter(|&&category| names.has(category)).map(|&category| ending[category]).sum();
-        if compared.is_empty() || read < ENOUGH_READ {
-            return Some(not_yet.into());
-        }
-        compared.push(photo);
-        Some("the photo is compared only with the likeliest categories: the others are still being read".into())
+        Ok(Verdict {
+            distribution: scores.distribution(&self.taxonomy),
+            by_level: scores.by_level,
+            calibration,
+            corrected,
+        })
     }
 
-    fn compare(&self, evidence: &Evidence) -> Result<Vec<Similarities<'_>>> {
-        let compare = |(encoder, vector): &(Encoder, Vector)| Some(self.names(*encoder)?.compare(*encoder, vector));
-        evidence.vectors.iter().filter_map(compare).collect()
-    }
-
-    fn sum_names(&self, compared: &[Similarities], endings: &[usize]) -> Vec<f32> {
-        let mut sums = vec![f32::NEG_INFINITY; self.taxonomy.categories().len()];
-        endings.iter().for_each(|&category| sums[category] = 0.0);
-        let present = |encoder| compared.iter().any(|similarities| similarities.encoder == encoder);
-        for similarities in compared {
-            let weight = names::weight(similarities.encoder, present);
-            sums.iter_mut().zip(similarities.standardised()).for_each(|(sum, score)| *sum += weight * score);
-        }
-        sums
-    }
-
-    fn judge(&self, evidence: &Evidence, compared: &[Similarities], choice: &Choice) -> Result<Verdict> {
-        let names = self.sum_names(compared, &choice.endings);
-        let (scores, calibration) = match &self.learned {
-            Some(learned) => (
-                learned.score(&self.taxonomy, evidence, names)?,
-                evidence.inputs().and_then(|inputs| learned.calibration(inputs)),
-            ),
-            None => (PathScores::of_endings(names), None),
-        };
-        let calibrated = calibration.map(|it| PathScores::of_endings(it.apply(&scores.totals(&self.taxonomy))));
-        let distribution = calibrated.as_ref().unwrap_or(&scores).distribution(&self.taxonomy);
-        Ok(Verdict { distribution, by_level: scores.by_level, calibration })
+    /// Before any corrections. Each path's whole score is at its ending.
+    fn score(&self, comparison: &Comparison, choice: &Choice) -> Result<(PathScores, Option<Calibration>)> {
+        let names = comparison.within(choice);
+        let Some(learned) = &self.learned else { return Ok((PathScores::of_endings(names), None)) };
+        let scores = learned.score(&self.taxonomy, &comparison.evidence, names)?;
+        let calibration = comparison.evidence.inputs().and_then(|inputs| learned.calibration(inputs));
+        let totals = scores.totals(&self.taxonomy);
+        let totals = calibration.map(|calibration| calibration.apply(&totals)).unwrap_or(totals);
+        Ok((PathScores { by_level: scores.by_level, ..PathScores::of_endings(totals) }, calibration))
     }
 
     fn confident(&self, distribution: &Distribution, choice: &Choice, threshold: f32) -> Option<Suggestion> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::encoders::Encoder;
+use crate::language::Scripts;
 use crate::{ErrorCode, Result};
 
 /// Which encoders read a listing.
@@ -19,6 +20,11 @@ pub enum Quality {
 }
 
 impl Quality {
+    /// The encoder whose vector of a title is compared with the names. Beside large text, small text adds nothing there.
+    pub fn name_encoder(self) -> Encoder {
+        if self == Self::Compact { Encoder::SmallText } else { Encoder::LargeText }
+    }
+
     /// The encoders that read a title.
     pub fn title_encoders(self) -> &'static [Encoder] {
         match self {
@@ -40,12 +46,45 @@ pub enum Part {
     LargeText,
     /// The photo encoder.
     Photo,
-    /// The category vectors that small text's vectors are compared with.
+    /// The words of the categories' texts.
+    Words,
+    /// The words of the concepts' texts.
+    ConceptWords,
+    /// Small text's vectors for the concepts.
+    SmallTextConcepts,
+    /// Large text's vectors for the concepts.
+    LargeTextConcepts,
+    /// What small text links concepts to categories by. Only a build needs it.
+    SmallTextLabels,
+    /// The same for large text.
+    LargeTextLabels,
+    /// The category vectors and links that titles are compared with at `compact`.
     SmallTextNames,
-    /// The category vectors that large text's and the photo encoder's vectors are compared with.
+    /// The same at `best`.
     LargeTextNames,
+    /// The category vectors that photos are compared with.
+    PhotoNames,
     /// What training has learned. A model from names alone has none.
     Head,
+}
+
+impl Part {
+    /// What titles that this encoder has read are compared with.
+    pub fn for_titles(encoder: Encoder) -> [Self; 4] {
+        [Self::Words, Self::ConceptWords, Self::concepts(encoder), Self::title_names(encoder)]
+    }
+
+    pub(crate) fn concepts(encoder: Encoder) -> Self {
+        if encoder == Encoder::SmallText { Self::SmallTextConcepts } else { Self::LargeTextConcepts }
+    }
+
+    pub(crate) fn labels(encoder: Encoder) -> Self {
+        if encoder == Encoder::SmallText { Self::SmallTextLabels } else { Self::LargeTextLabels }
+    }
+
+    pub(crate) fn title_names(encoder: Encoder) -> Self {
+        if encoder == Encoder::SmallText { Self::SmallTextNames } else { Self::LargeTextNames }
+    }
 }
 
 /// A file in a model's folder, named by the hash of its content.
@@ -79,6 +118,9 @@ pub struct Manifest {
     /// Whether it is only a head, trained on vectors from a backbone of the user's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub own_features: bool,
+    /// The scripts that its large text reads, beside Latin.
+    #[serde(default, skip_serializing_if = "Scripts::is_empty")]
+    pub scripts: Scripts,
     /// The files of each part.
     pub parts: BTreeMap<Part, Vec<ModelFile>>,
 }
@@ -90,7 +132,7 @@ impl Manifest {
 
     /// A manifest in the current format, with no parts yet.
     pub fn new(quality: Quality, own_features: bool) -> Self {
-        Self { format: Self::FORMAT, quality, own_features, parts: BTreeMap::new() }
+        Self { format: Self::FORMAT, quality, own_features, scripts: Scripts::new(), parts: BTreeMap::new() }
     }
 
     /// Reads a manifest. A later format gets an error of its own, whatever else has changed in it.
@@ -132,6 +174,7 @@ impl Manifest {
             return vec![Part::Taxonomy, Part::Head];
         }
         let encoders = self.quality.title_encoders().iter().chain(&[Encoder::Photo]).map(|encoder| encoder.weights());
-        [Part::Taxonomy, Part::SmallTextNames, Part::LargeTextNames].into_iter().chain(encoders).collect()
+        let names = Part::for_titles(self.quality.name_encoder());
+        [Part::Taxonomy, Part::PhotoNames].into_iter().chain(names).chain(encoders).collect()
     }
 }

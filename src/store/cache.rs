@@ -9,6 +9,7 @@ use super::convert::{Changes, RECIPE, convert};
 use super::files::{self, Shards, failed};
 use super::sources::Source;
 use crate::encoders::Encoder;
+use crate::language::Scripts;
 use crate::model::{ModelFile, Weights};
 use crate::{ErrorCode, Progress, Result, Task};
 
@@ -38,22 +39,27 @@ impl Cache {
 
     /// An encoder's weights as they ship.
     pub fn quantized(&self, encoder: Encoder) -> Result<Weights> {
-        self.encoder_shards(encoder)?.unpack()
+        self.encoder_shards(encoder, &Scripts::new())?.unpack()
     }
 
     /// An encoder's weights in `f32`, for comparisons.
     pub fn unquantized(&self, encoder: Encoder) -> Result<Weights> {
-        convert(encoder, false, &Changes::new(), self)
+        convert(encoder, false, &Changes::new(), &Scripts::new(), self)
     }
 
     /// An encoder's weights with changes merged in, quantized as those that ship.
     pub fn changed(&self, encoder: Encoder, changes: &Changes) -> Result<Weights> {
-        convert(encoder, true, changes, self)
+        convert(encoder, true, changes, &Scripts::new(), self)
     }
 
-    pub(super) fn encoder_shards(&self, encoder: Encoder) -> Result<Shards> {
-        let key = format!("{encoder:?} {} {RECIPE}", Source::of(encoder).revision);
-        self.remember(&key, || self.changed(encoder, &Changes::new()))
+    pub(super) fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
+        self.remember(&Self::encoder_key(encoder, scripts), || convert(encoder, true, &Changes::new(), scripts, self))
+    }
+
+    /// Changes whenever the encoder's weights would. Only large text's depend on the scripts.
+    pub(super) fn encoder_key(encoder: Encoder, scripts: &Scripts) -> String {
+        let scripts = scripts.iter().filter(|_| encoder == Encoder::LargeText).map(|script| format!(" {script:?}"));
+        format!("{encoder:?} {} {RECIPE}{}", Source::of(encoder).revision, String::from_iter(scripts))
     }
 
     /// What `make` gave for this key before. If that is missing or damaged, it is made again.

@@ -6,6 +6,7 @@ use super::checkpoint::Checkpoint;
 use super::sources::Source;
 use super::{Cache, files, vocabulary};
 use crate::encoders::{Config, Encoder, Pixels, dot};
+use crate::language::Scripts;
 use crate::model::{Weights, unusable};
 use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
@@ -55,7 +56,13 @@ const SIGLIP_BLOCK: BlockNames = BlockNames {
 /// For some linear layers, by name, a matrix to add to upstream's.
 pub type Changes = BTreeMap<String, Vec<f32>>;
 
-pub fn convert(encoder: Encoder, quantized: bool, changes: &Changes, cache: &Cache) -> Result<Weights> {
+pub fn convert(
+    encoder: Encoder,
+    quantized: bool,
+    changes: &Changes,
+    scripts: &Scripts,
+    cache: &Cache,
+) -> Result<Weights> {
     let (config, bits) = match encoder {
         Encoder::SmallText => (MINILM, Bits { input: 3.5, layers: 4.5 }),
         Encoder::LargeText => (SIGLIP, Bits { input: 3.25, layers: 4.5 }),
@@ -78,7 +85,7 @@ pub fn convert(encoder: Encoder, quantized: bool, changes: &Changes, cache: &Cac
     };
     match encoder {
         Encoder::SmallText => converter.small_text(tokenizer()?)?,
-        Encoder::LargeText => converter.large_text(tokenizer()?)?,
+        Encoder::LargeText => converter.large_text(tokenizer()?, scripts)?,
         Encoder::Photo => converter.photo()?,
     }
     Ok(converter.weights)
@@ -107,8 +114,8 @@ impl Converter<'_> {
         self.blocks("encoder.layer", &MINILM_BLOCK)
     }
 
-    fn large_text(&mut self, mut tokenizer: serde_json::Value) -> Result<()> {
-        let kept = vocabulary::prune_to_latin(&mut tokenizer);
+    fn large_text(&mut self, mut tokenizer: serde_json::Value, scripts: &Scripts) -> Result<()> {
+        let kept = vocabulary::prune(&mut tokenizer, scripts);
         self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, self.config.positions, true));
         self.tokens(&self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?);
         self.weights.put_floats("positions", self.weight("text_model.embeddings.position_embedding")?);

@@ -6,6 +6,7 @@ mod convert;
 mod features;
 pub(crate) mod files;
 mod model;
+mod names;
 mod sources;
 mod vectors;
 mod vocabulary;

@@ -8,8 +8,9 @@ use burn::tensor::{Device, read_sync};
 
 use super::Cache;
 use super::files::{self, Shards};
+use super::names::NameMaker;
 use crate::encoders::{Encoder, TextEncoder};
-use crate::head::names;
+use crate::language::Scripts;
 use crate::model::{Manifest, Part, Quality, Weights};
 use crate::ops::Tuned;
 use crate::taxonomy::Taxonomy;
@@ -25,6 +26,7 @@ pub struct Model {
     quality: Quality,
     origin: Origin,
     own_features: bool,
+    scripts: Scripts,
     /// What training has made.
     trained: BTreeMap<Part, Shards>,
 }
@@ -43,6 +45,7 @@ impl Model {
         Ok(Self {
             taxonomy,
             quality,
+            scripts: manifest.scripts.clone(),
             origin: Origin::Folder(folder.into(), manifest),
             own_features,
             trained: BTreeMap::new(),
@@ -53,8 +56,21 @@ impl Model {
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
         let small_text =
             || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
-        let quality = quality.map_or_else(|| names::default_quality(&taxonomy, small_text()?.tokenizer()), Ok)?;
-        Ok(Self { taxonomy, quality, origin: Origin::Names(cache), own_features: false, trained: BTreeMap::new() })
+        let quality = quality.map_or_else(
+            || {
+                small_text()?;
+                Ok(Quality::Compact)
+            },
+            Ok,
+        )?;
+        Ok(Self {
+            taxonomy,
+            quality,
+            scripts: Scripts::new(),
+            origin: Origin::Names(cache),
+            own_features: false,
+            trained: BTreeMap::new(),
+        })
     }
 
     /// The tree that it answers from.
@@ -146,37 +162,26 @@ impl Model {
             Origin::Names(cache) => cache,
         };
         match part {
-            Part::Taxonomy => {
-                let mut weights = Weights::default();
-                weights.put_text("taxonomy", self.taxonomy.to_json());
-                Ok(Shards(weights.pack()))
-            }
+            Part::Taxonomy => Ok(Shards(self.taxonomy.to_weights().pack())),
             Part::Head => Err(crate::model::unusable("head")),
-            Part::SmallText => cache.encoder_shards(Encoder::SmallText),
-            Part::LargeText => cache.encoder_shards(Encoder::LargeText),
-            Part::Photo => cache.encoder_shards(Encoder::Photo),
-            Part::SmallTextNames => self.name_shards(Encoder::SmallText, cache),
-            Part::LargeTextNames => self.name_shards(Encoder::LargeText, cache),
+            Part::SmallText => self.encoder_shards(Encoder::SmallText, &self.scripts),
+            Part::LargeText => self.encoder_shards(Encoder::LargeText, &self.scripts),
+            Part::Photo => self.encoder_shards(Encoder::Photo, &self.scripts),
+            _ => NameMaker { model: self, cache }.part(part),
         }
     }
 
-    fn name_shards(&self, encoder: Encoder, cache: &Cache) -> Result<Shards> {
-        let weights = self.shards(encoder.weights())?;
-        let key = format!("names {} {} {}", names::RECIPE, weights.fingerprint(), self.taxonomy.to_json());
-        cache.remember(&key, || {
-            let reader = TextEncoder::load(encoder, weights.unpack()?, &Device::flex())?;
-            let selectable = self.taxonomy.selectable();
-            let mut vectors = vec![None; self.taxonomy.categories().len()];
-            for (index, batch) in selectable.chunks(NAMES_AT_ONCE).enumerate() {
-                let texts: Vec<_> =
-                    batch.iter().map(|&category| names::texts(encoder, &self.taxonomy, category)).collect();
-                for (&category, vector) in batch.iter().zip(read_sync(names::encode(&reader, &texts))?) {
-                    vectors[category] = Some(vector);
-                }
-                cache.report(Task::ReadNames, (index * NAMES_AT_ONCE + batch.len()) as u64, selectable.len() as u64);
+    pub(super) fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
+        match &self.origin {
+            Origin::Names(cache) if !self.trained.contains_key(&encoder.weights()) => {
+                cache.encoder_shards(encoder, scripts)
             }
-            Ok(names::to_weights(&vectors, encoder.width()))
-        })
+            _ => self.shards(encoder.weights()),
+        }
+    }
+
+    pub(super) fn encoder_key(&self, encoder: Encoder, scripts: &Scripts) -> String {
+        self.trained.get(&encoder.weights()).map_or_else(|| Cache::encoder_key(encoder, scripts), Shards::fingerprint)
     }
 }
 

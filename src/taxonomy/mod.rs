@@ -98,6 +98,15 @@ impl Taxonomy {
         json::read(&weights.take_text("taxonomy")?).and_then(Self::checked).map_err(|_| unusable("taxonomy"))
     }
 
+    /// The part that [`Self::load`] reads. The examples stay behind: the names' parts hold what they say.
+    pub fn to_weights(&self) -> Weights {
+        let mut stored = self.clone();
+        stored.categories.iter_mut().for_each(|category| category.examples.clear());
+        let mut weights = Weights::default();
+        weights.put_text("taxonomy", stored.to_json());
+        weights
+    }
+
     /// The JSON layout, on one line.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a tree of strings is always JSON")

@@ -5,8 +5,8 @@ use wasm_bindgen::prelude::*;
 
 use super::model::Weights;
 use super::{device, from_js, to_js};
-use crate::encoders::{self, Pixels, Vector};
-use crate::head::names;
+use crate::encoders::{self, Pixels};
+use crate::head::names::texts;
 use crate::{Error, text};
 
 /// A canvas's pixels, as the photo encoder takes them.
@@ -68,7 +68,7 @@ impl TextModel {
     /// For each category's texts, its vector, one after another.
     #[wasm_bindgen(js_name = encodeNames)]
     pub async fn encode_names(&self, texts: JsValue) -> Result<Vec<f32>, Error> {
-        let vectors: Vec<Vector> = names::encode(&self.0, &from_js::<Vec<_>>(texts)?).await?;
-        Ok(vectors.concat())
+        let vectors = texts::encode(&self.0, &from_js::<Vec<_>>(texts)?).await?;
+        Ok(vectors.iter().flat_map(|vectors| texts::combine(vectors)).collect())
     }
 }

@@ -7,12 +7,13 @@ use wasm_bindgen::prelude::*;
 
 use super::encoders::TextModel;
 use super::model::Weights;
+use super::names::RawNames;
 use super::{from_js, to_js};
-use crate::encoders::{Encoder, Vector, mean};
+use crate::encoders::{Encoder, mean};
 use crate::head::learned::Learned;
-use crate::head::names::{self, Names};
+use crate::head::names::{self, PhotoNames, TitleNames};
 use crate::model::{self, Part};
-use crate::{Error, ErrorCode, Taxonomy, head, text};
+use crate::{Error, ErrorCode, Taxonomy, head, language, text};
 
 /// What the encoders made of a listing.
 #[wasm_bindgen]
@@ -35,25 +36,27 @@ impl Evidence {
     }
 }
 
-/// A taxonomy, and what is known of it. For a raw one, it gathers name vectors as they are read.
+/// Whether titles, taken together, are English.
+#[wasm_bindgen(js_name = isEnglish)]
+pub fn is_english(titles: Vec<String>, small_text: &TextModel) -> Result<bool, Error> {
+    language::is_english(&Vec::from_iter(titles.iter().map(String::as_str)), small_text.0.tokenizer())
+}
+
+/// A taxonomy, and what is known of it.
 #[wasm_bindgen]
 pub struct Head {
     head: head::Head,
-    /// Each encoder's name vectors, until they are all there.
-    reading: BTreeMap<Encoder, Vec<Option<Vector>>>,
-    /// What they became then.
-    made: BTreeMap<Part, model::Weights>,
-    /// Whether `reading` has large text's vectors that the head lacks.
-    head_is_behind: bool,
-    /// The last title's vector, which says what to read next.
-    last_title: Option<Vector>,
+    /// What has been given or made, until it is loaded. A raw taxonomy's parts stay, to be saved.
+    parts: BTreeMap<Part, model::Weights>,
+    raw: Option<RawNames>,
 }
 
 #[wasm_bindgen]
 impl Head {
-    /// From a user's taxonomy file.
+    /// From a user's taxonomy file, whose names are yet to be read.
     pub fn parse(bytes: &[u8], file_name: &str) -> Result<Head, Error> {
-        Taxonomy::parse(bytes, file_name).map(Self::new)
+        let head = head::Head::new(Taxonomy::parse(bytes, file_name)?);
+        Ok(Self { head, parts: BTreeMap::new(), raw: Some(RawNames::default()) })
     }
 
     /// The largest file that `parse` reads.
@@ -62,9 +65,11 @@ impl Head {
         Taxonomy::MAX_BYTES
     }
 
-    /// From a model's taxonomy.
-    pub fn load(weights: Weights) -> Result<Head, Error> {
-        Taxonomy::load(weights.0).map(Self::new)
+    /// From a model's taxonomy, and the scripts that its manifest lists.
+    pub fn load(weights: Weights, scripts: JsValue) -> Result<Head, Error> {
+        let mut head = head::Head::new(Taxonomy::load(weights.0)?);
+        head.scripts = from_js(scripts)?;
+        Ok(Self { head, parts: BTreeMap::new(), raw: None })
     }
 
     /// The taxonomy in our own layout.
@@ -73,34 +78,42 @@ impl Head {
         self.head.taxonomy().to_json()
     }
 
-    /// The quality that the taxonomy's language calls for.
-    #[wasm_bindgen(js_name = defaultQuality)]
-    pub fn default_quality(&self, small_text: &TextModel) -> Result<JsValue, Error> {
-        Ok(to_js(&names::default_quality(self.head.taxonomy(), small_text.0.tokenizer())?))
+    /// Whether the category names are English. Fails if the package's encoders cannot read them at all.
+    #[wasm_bindgen(js_name = isEnglish)]
+    pub fn is_english(&self, small_text: &TextModel) -> Result<bool, Error> {
+        let names = Vec::from_iter(self.head.taxonomy().categories().iter().map(|category| category.name.as_str()));
+        if language::unreadable_share(&names.concat(), &self.head.scripts) > 0.5 {
+            let cause = "the category names are not in Latin script; build their model with the native command line";
+            return Err(ErrorCode::BadTaxonomy.because(cause));
+        }
+        language::is_english(&names, small_text.0.tokenizer())
     }
 
-    /// Takes name vectors, or what training has learned, from a built model.
-    #[wasm_bindgen(js_name = loadPart)]
-    pub fn load_part(&mut self, part: JsValue, weights: Weights) -> Result<(), Error> {
+    /// Takes a part of a model.
+    pub fn give(&mut self, part: JsValue, weights: Weights) -> Result<(), Error> {
         match from_js(part)? {
             Part::Head => self.head.set_learned(Learned::load(weights.0, self.head.taxonomy())?),
-            Part::SmallTextNames => self.set_names(Encoder::SmallText, weights.0)?,
-            _ => self.set_names(Encoder::LargeText, weights.0)?,
+            Part::PhotoNames => self.head.photo_names = Some(PhotoNames::load(weights.0, self.head.taxonomy())?),
+            part => drop(self.parts.insert(part, weights.0)),
         }
         Ok(())
     }
 
-    /// The files of the taxonomy, or of name vectors that were read here.
+    /// Gets ready for titles that this encoder reads, from the parts that were given.
+    #[wasm_bindgen(js_name = loadTitleNames)]
+    pub fn load_title_names(&mut self, encoder: JsValue) -> Result<(), Error> {
+        self.load_names(from_js(encoder)?)?;
+        self.parts.clear();
+        Ok(())
+    }
+
+    /// The files of a part that was made here.
     pub fn pack(&self, part: JsValue) -> Result<Vec<Uint8Array>, Error> {
-        let files = match from_js(part)? {
-            Part::Taxonomy => {
-                let mut weights = model::Weights::default();
-                weights.put_text("taxonomy", self.taxonomy_json());
-                weights.pack()
-            }
-            part => self.made.get(&part).ok_or_else(|| model::unusable("category vectors"))?.pack(),
+        let weights = match from_js(part)? {
+            Part::Taxonomy => self.head.taxonomy().to_weights(),
+            part => part_of(&self.parts, part)?,
         };
-        Ok(files.iter().map(|file| file[..].into()).collect())
+        Ok(weights.pack().iter().map(|file| file[..].into()).collect())
     }
 
     /// Changes whenever the texts that stand for the categories would.
@@ -109,40 +122,36 @@ impl Head {
         blake3::hash(format!("{} {}", names::RECIPE, self.taxonomy_json()).as_bytes()).to_string()
     }
 
-    /// Each category that has names to read, with its texts.
-    #[wasm_bindgen(js_name = nameTexts, unchecked_return_type = "[number, string[]][]")]
+    /// The texts of each row of names.
+    #[wasm_bindgen(js_name = nameTexts, unchecked_return_type = "string[][]")]
     pub fn name_texts(&self, encoder: JsValue) -> Result<JsValue, Error> {
         let (encoder, taxonomy) = (from_js(encoder)?, self.head.taxonomy());
-        let with_texts = |category| (category, names::texts(encoder, taxonomy, category));
-        Ok(to_js(&Vec::from_iter(taxonomy.selectable().into_iter().map(with_texts))))
+        Ok(to_js(&Vec::from_iter(taxonomy.selectable().into_iter().map(|at| names::texts::of(encoder, taxonomy, at)))))
     }
 
-    /// Those categories, the likeliest for the last title first.
+    /// Those rows, the likeliest for the last title first.
     pub fn likeliest(&self) -> Result<Vec<usize>, Error> {
-        self.head.likeliest(self.last_title.as_ref())
+        self.raw.as_ref().map_or(Ok(Vec::new()), |raw| raw.likeliest(&self.head))
     }
 
-    /// Takes some categories' vectors.
+    /// Takes some rows' vectors.
     #[wasm_bindgen(js_name = addNames)]
-    pub fn add_names(&mut self, encoder: JsValue, categories: &[usize], vectors: &[f32]) -> Result<(), Error> {
-        let encoder: Encoder = from_js(encoder)?;
-        let reading =
-            self.reading.entry(encoder).or_insert_with(|| vec![None; self.head.taxonomy().categories().len()]);
-        for (&category, vector) in categories.iter().zip(vectors.chunks(encoder.width())) {
-            reading[category] = Some(vector.to_vec());
-        }
-        self.head_is_behind = encoder == Encoder::LargeText;
+    pub fn add_names(&mut self, encoder: JsValue, rows: &[usize], vectors: &[f32]) -> Result<(), Error> {
+        self.raw.get_or_insert_default().add(from_js(encoder)?, &self.head, rows, vectors);
         Ok(())
     }
 
-    /// To be called when every category has its vector.
+    /// To be called when every row has this encoder's vector, and its concepts and labels have been given.
     #[wasm_bindgen(js_name = finishNames)]
     pub fn finish_names(&mut self, encoder: JsValue) -> Result<(), Error> {
-        let encoder: Encoder = from_js(encoder)?;
-        let weights = self.catch_up(encoder)?;
-        self.made.insert(encoder.names(), weights);
-        self.reading.remove(&encoder);
-        Ok(())
+        let raw = self.raw.get_or_insert_default();
+        let made = raw.finish(from_js(encoder)?, self.head.taxonomy(), &mut |part| part_of(&self.parts, part))?;
+        let name_encoder = raw.name_encoder();
+        self.parts.extend(made);
+        if let Some(weights) = self.parts.get(&Part::PhotoNames) {
+            self.head.photo_names = Some(PhotoNames::load(weights.clone(), self.head.taxonomy())?);
+        }
+        self.load_names(name_encoder)
     }
 
     /// Fails if the options are bad.
@@ -153,35 +162,30 @@ impl Head {
 
     /// The answer for a listing.
     pub fn suggest(&mut self, evidence: Evidence, options: JsValue) -> Result<JsValue, Error> {
-        let (Evidence(evidence), choice) = (evidence, self.head.choice(&from_js(options)?)?);
-        if self.head_is_behind && evidence.vector(Some(Encoder::Photo)).is_some() {
-            self.catch_up(Encoder::LargeText)?;
-        }
-        self.last_title = evidence.vector(Some(Encoder::SmallText)).cloned();
-        Ok(to_js(&self.head.suggest(&evidence, &choice)?))
+        let choice = self.head.choice(&from_js(options)?)?;
+        self.raw.iter_mut().try_for_each(|raw| raw.prepare(&mut self.head, &evidence.0))?;
+        Ok(to_js(&self.head.suggest(&evidence.0, &choice)?))
+    }
+
+    /// The id of the category with this id or path, unless no listing can be corrected to it.
+    pub fn correctable(&self, label: &str) -> Result<String, Error> {
+        Ok(self.head.taxonomy().categories()[self.head.correctable(label)?].id.clone())
+    }
+
+    /// Takes a correction.
+    pub fn learn(&mut self, evidence: Evidence, id: &str) -> Result<(), Error> {
+        self.head.learn(&evidence.0, id)
     }
 }
 
 impl Head {
-    fn new(taxonomy: Taxonomy) -> Self {
-        Self {
-            head: head::Head::new(taxonomy),
-            reading: BTreeMap::new(),
-            made: BTreeMap::new(),
-            head_is_behind: false,
-            last_title: None,
-        }
-    }
-
-    fn catch_up(&mut self, encoder: Encoder) -> Result<model::Weights, Error> {
-        self.head_is_behind = false;
-        let weights = names::to_weights(&self.reading[&encoder], encoder.width());
-        self.set_names(encoder, weights.clone()).map(|()| weights)
-    }
-
-    fn set_names(&mut self, encoder: Encoder, weights: model::Weights) -> Result<(), Error> {
-        let names = Names::load(weights, encoder, self.head.taxonomy())?;
-        self.head.set_names(encoder, names);
+    fn load_names(&mut self, encoder: Encoder) -> Result<(), Error> {
+        let names = TitleNames::load(encoder, self.head.taxonomy(), &mut |part| part_of(&self.parts, part))?;
+        self.head.title_names = Some(names);
         Ok(())
     }
+}
+
+fn part_of(parts: &BTreeMap<Part, model::Weights>, part: Part) -> Result<model::Weights, Error> {
+    parts.get(&part).cloned().ok_or_else(|| model::unusable(&format!("{part:?}")))
 }

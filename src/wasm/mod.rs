@@ -11,6 +11,8 @@ mod encoders;
 mod head;
 #[cfg(not(feature = "tools"))]
 mod model;
+#[cfg(not(any(feature = "webgpu", feature = "tools")))]
+mod names;
 #[cfg(feature = "tools")]
 mod tools;
 #[cfg(feature = "webgpu")]

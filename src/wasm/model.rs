@@ -41,10 +41,10 @@ pub fn parse_manifest(json: &[u8], place: &str) -> Result<JsValue, Error> {
 
 /// The manifest of a model of this quality, with those of `parts` that it needs.
 #[wasm_bindgen(js_name = newManifest)]
-pub fn new_manifest(quality: JsValue, parts: JsValue) -> Result<JsValue, Error> {
+pub fn new_manifest(quality: JsValue, scripts: JsValue, parts: JsValue) -> Result<JsValue, Error> {
     let mut manifest = Manifest::new(from_js(quality)?, false);
     let needed = manifest.parts_needed();
-    manifest.parts = from_js(parts)?;
+    (manifest.scripts, manifest.parts) = (from_js(scripts)?, from_js(parts)?);
     manifest.parts.retain(|part, _| needed.contains(part) || *part == model::Part::Head);
     Ok(to_js(&manifest))
 }

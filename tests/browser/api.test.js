@@ -1,6 +1,6 @@
 /* global load, mug, failure, classifier */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { withoutRelaxedSimd } from "../../scripts/browser.js";
@@ -36,7 +36,10 @@ test("a seller who only types downloads no large encoder", async (t) => {
     return { best: (await classifier.suggest({ title: "Oak coffee table" })).suggestions[0].id, progress };
   });
   assert.equal(best, "coffee-tables");
-  assert.deepEqual(["photo", "large_text", "large_text_names"].flatMap(filesOf).filter(downloads), []);
+  assert.deepEqual(
+    ["photo", "large_text", "large_text_names", "photo_names", "small_text_labels"].flatMap(filesOf).filter(downloads),
+    [],
+  );
   assert.ok(progress.length > 2 && progress.at(-1).done === progress.at(-1).total);
 });
 
@@ -70,6 +73,78 @@ test("a Spanish taxonomy in a file is read at best", async (t) => {
     return [classifier.quality, (await classifier.suggest({ title: "Muñeca de trapo" })).suggestions[0].id];
   });
   assert.deepEqual(result, ["best", "Juguetes"]);
+});
+
+test("what the encoders cannot read is never read quietly", async (t) => {
+  const { page } = await visit(t);
+  const { alone, withPhoto, spanish, names, japanese } = await page.evaluate(async () => {
+    const classifier = await load({ model: "scratch/model" });
+    const titles = ["Sillón de terciopelo", "Hervidor eléctrico con filtro", "Bicicleta de montaña"];
+    const raw = (text, quality) => load({ taxonomy: new File([text], "tree.txt"), quality });
+    return {
+      alone: await classifier.suggest({ title: "Electric kettle の箱" }),
+      withPhoto: await classifier.suggest({ title: "赤いマグカップ", photo: await mug() }),
+      spanish: await classifier.suggestAll(titles.map((title) => ({ title }))),
+      names: await (await raw("Sartenes\nSillones\nJuguetes\nZapatos", "compact")).suggest({ title: "Muñeca" }),
+      japanese: await failure(raw("家具 > ソファ\n家電")),
+    };
+  });
+  assert.deepEqual([withPhoto.suggestions[0].id, withPhoto.used], ["Kitchen > Mugs", ["photo"]]);
+  for (const { confident, warnings } of [alone, withPhoto]) assert.ok(confident === null && /script/.test(warnings));
+  assert.match(spanish[0].warnings.join(), /titles do not look English/);
+  assert.match(names.warnings.join(), /names do not look English/);
+  assert.match(japanese, /^bad-taxonomy: .*native command line/);
+});
+
+test("a correction takes effect at once, and can be saved, restored and exported", async (t) => {
+  const { page } = await visit(t);
+  const { before, after, restored, elsewhere, csv, failures } = await page.evaluate(async (taxonomy) => {
+    const classifier = await load({ model: "scratch/model" });
+    const photo = new File([await mug()], "mug.png");
+    const listings = [
+      { title: "=Zorvex Glide 3000" },
+      { title: "Zorvex Glide 5000, boxed" },
+      { title: "Sofa" },
+      { photo },
+    ];
+    const before = await classifier.suggestAll(listings);
+    await classifier.learn(listings[0], "Bicycles");
+    await classifier.learn(listings[0], "kitchen > kettles");
+    await classifier.learn({ photo }, "Furniture > Desks");
+    const corrections = JSON.parse(JSON.stringify(await classifier.saveCorrections()));
+    const changed = await load({ taxonomy: { categories: taxonomy.categories.slice(1) }, corrections });
+    const calls = [
+      classifier.learn({ title: "Mug" }, "Kitchen"),
+      classifier.learn({}, "Bicycles"),
+      load({ corrections: { format: 2 } }),
+      load({ corrections: { format: 1, corrections: [{ ...corrections.corrections[0], vectors: { photo: [1] } }] } }),
+    ];
+    return {
+      failures: await Promise.all(calls.map(failure)),
+      before,
+      after: await classifier.suggestAll(listings),
+      restored: await (await load({ model: "scratch/model", corrections })).suggestAll(listings),
+      elsewhere: [
+        (await changed.suggest({ photo })).suggestions[0].id,
+        (await changed.saveCorrections()).corrections.length,
+      ],
+      csv: await (await classifier.exportCorrections()).text(),
+    };
+  }, SHOP);
+  const ids = (answers) => answers.map(({ suggestions }) => suggestions[0].id);
+  assert.notDeepEqual(ids(before).slice(0, 2), ids(after).slice(0, 2));
+  assert.deepEqual(ids(after), ["Kitchen > Kettles", "Kitchen > Kettles", "Furniture > Sofas", "Furniture > Desks"]);
+  assert.equal(after[0].confident.id, "Kitchen > Kettles");
+  assert.deepEqual(restored, after);
+  assert.deepEqual(elsewhere, ["Furniture > Desks", 2]);
+  assert.deepEqual(
+    failures.map((text) => text.split(":")[0]),
+    ["bad-option", "empty-listing", "newer-model", "bad-option"],
+  );
+  writeFileSync(join(scratch, "corrections.csv"), csv);
+  copyFileSync(MUG, join(scratch, "mug.png"));
+  cli("train", "corrections.csv", "--taxonomy", "shop.json", "-o", "taught");
+  assert.match(csv, /'=Zorvex Glide 3000,,Kitchen > Kettles\r?\n,mug.png,Furniture > Desks/);
 });
 
 test("a photo may be bytes, a large canvas, transparent or sideways", async (t) => {
@@ -132,7 +207,8 @@ test("a saved model has the command line's files, and loads with no large text",
   );
   const built = JSON.parse(readFileSync(join(scratch, "model/manifest.json"), "utf8"));
   assert.deepEqual(Object.keys(manifest.parts), Object.keys(built.parts));
-  for (const part of ["taxonomy", "small_text", "photo"]) assert.deepEqual(manifest.parts[part], built.parts[part]);
+  for (const part of ["taxonomy", "words", "small_text", "photo"])
+    assert.deepEqual(manifest.parts[part], built.parts[part]);
   assert.match(damaged.join("\n"), /^bad-model: .*checksum.*\nbad-model: the model has no manifest.json/);
 });
 

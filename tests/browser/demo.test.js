@@ -74,6 +74,41 @@ test("a model folder opens, and so does the download of it", async (t) => {
   await best(page, /^Furniture.*Sofas/);
 });
 
+test("a catalogue is classified, the least certain first, corrected and downloaded", async (t) => {
+  const { page } = await visit(t, { path: "?model=scratch/model#catalogue" });
+  const rows = [
+    "001;Electric kettle;",
+    "002;Zorvex Glide 3000;",
+    "003;Zorvex Glide 5000, boxed;",
+    "004;Leather sofa;Mine",
+  ];
+  await page
+    .locator("#catalogue-file")
+    .setInputFiles(file("shop.csv", ["SKU;Product Name;Aisle", ...rows].join("\r\n")));
+  const row = (text) => page.locator("#rows tr", { hasText: text });
+  await row("Zorvex").first().waitFor();
+  assert.match((await page.locator("#rows tr").allInnerTexts()).slice(0, 2).join(), /Zorvex.*Zorvex/s);
+  await assertAccessible(page);
+
+  await row("3000").getByText("Change").click();
+  await page.getByRole("dialog").getByRole("radio", { name: /Desks/ }).click();
+  await page.getByText("Use this category").click();
+  await row("5000").filter({ hasText: "Desks" }).waitFor();
+  const downloaded = async (button) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText(button).click()]);
+    return readFileSync(await download.path(), "utf8");
+  };
+  assert.match(
+    await downloaded("with suggestions"),
+    /\r\n001;Electric kettle;;Kitchen > Kettles;.*\r\n002;[^;]*;;Furniture > Desks/,
+  );
+  await page.getByPlaceholder("a column").fill("Aisle");
+  assert.match(
+    await downloaded("Download filled"),
+    /^SKU;Product Name;Aisle\r\n001;Electric kettle;Kitchen > Kettles\r\n002;[^;]*;Furniture > Desks\r\n.*;Mine/s,
+  );
+});
+
 test("under a sub-path it can be installed, and works with the network off after one visit", async (t) => {
   const { page, server, downloads } = await visit(t, { path: "shop/demo/", serviceWorkers: "allow" });
   await page.getByText("This page now works offline").waitFor();

@@ -64,3 +64,19 @@ test("building again replaces the model, and a folder with another manifest is r
   assert.equal(readFileSync(join(cwd, "app/manifest.json"), "utf8"), '{"name":"My app"}');
   assert.deepEqual([npx("build").status, npx("build", "missing.json", "-o", "x").status], [2, 1]);
 });
+
+test("npx aislewise classify writes what the native command line does", () => {
+  native("build", "shop.json", "-o", "model");
+  const rows = ["1;Electric kettle;;", `2;;${MUG};`, "3;Leather sofa;missing.jpg;Mine", "4;;;", "5;qzx;;"];
+  writeFileSync(join(cwd, "in.csv"), `\ufeff${["SKU;Name;Image;Aisle", ...rows].join("\r\n")}\r\n`);
+  // Probabilities may differ in their last digit, and causes are in each platform's words.
+  const read = (name) => readFileSync(join(cwd, name), "utf8").replace(/\d[.,]\d+|(?<=cannot read ).*/g, "");
+  for (const flags of [[], ["--fill", "Aisle"]]) {
+    const { status, stderr } = npx("classify", "in.csv", "--model", "model", "-o", "node.csv", ...flags);
+    assert.equal(status, 0, stderr);
+    native("classify", "in.csv", "--model", "model", "-o", "native.csv", ...flags);
+    assert.equal(read("node.csv"), read("native.csv"));
+  }
+  assert.match(read("node.csv"), /\n1;Electric kettle;;Kitchen > Kettles\r\n.*;Mine\r\n4;;;\r\n5;qzx;;\r\n$/s);
+  assert.ok(readdirSync(cwd).includes("node-review.xlsx"));
+});

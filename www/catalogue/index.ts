@@ -2,7 +2,7 @@
 
 import type { Classifier } from "aislewise";
 import { type Catalogue, type Columns, readCatalogue } from "aislewise/catalogue";
-import type { Listener } from "../categories.js";
+import { type Listener, reloadAtBest } from "../categories.js";
 import { byId, download, say, showingErrors, showProgress } from "../dom.js";
 import { askForCategory, lendToDialog } from "./dialog.js";
 import { type Row, showRows } from "./rows.js";
@@ -39,6 +39,12 @@ export function startCatalogue(): Listener {
     if (!chosen) return;
     row.chosen = chosen;
     show();
+    // Rows like it follow. A row with nothing to read has nothing to teach.
+    if (row.answer instanceof Error) return;
+    await showingErrors("bulk-error", async () => {
+      await classifier?.learn(row.listing, chosen.id);
+      await classify(restart());
+    });
   };
   const open = async (columns: Columns = {}): Promise<void> => {
     const signal = restart();
@@ -54,7 +60,9 @@ export function startCatalogue(): Listener {
       const photos = new Map(files.filter(isPhoto).map((photo) => [photo.name, photo]));
       const photoAt = (path: string | null): File | undefined => photos.get(path?.replace(/.*[/\\]|\?.*/g, "") ?? "");
       rows = read.listings.map(({ row, title, photo }) => ({ number: row, listing: { title, photo: photoAt(photo) } }));
-      await classify(signal);
+      const titles = read.listings.flatMap(({ title }) => title ?? []);
+      const needsBest = classifier?.quality === "compact" && (await classifier.qualityFor(titles)) === "best";
+      if (!(needsBest && reloadAtBest())) await classify(signal);
     });
   };
   const write = async (fill?: string): Promise<void> => {
@@ -69,6 +77,8 @@ export function startCatalogue(): Listener {
     files = dropped;
     void open();
   });
+  byId("export").onclick = () =>
+    showingErrors("bulk-error", async () => classifier && download(await classifier.exportCorrections()));
   onSubmit("columns", (data) => void open({ title: data.get("title") as string }));
   onSubmit("download", (data) => {
     void showingErrors("bulk-error", () => write(data.has("fill") ? (data.get("column") as string) : undefined));

@@ -1,5 +1,5 @@
 import type { Answer, Listing } from "aislewise";
-import { byId, element, percent } from "../dom.js";
+import { byId, element, percent, say } from "../dom.js";
 
 const PAGE = 50;
 
@@ -28,7 +28,11 @@ export function showRows(rows: Row[], description: string, review: Review, count
     !row.chosen && !(row.answer instanceof Error) && row.answer?.confident?.id === suggested(row)?.id;
   const [reviewed, confident] = [rows.filter(({ chosen }) => chosen).length, rows.filter(isConfident).length];
   const counts = `${rows.length} products: ${rows.length - reviewed - confident} to review, ${confident} confident`;
-  byId("bulk-summary").textContent = `${counts}, ${reviewed} reviewed. ${description}`;
+  byId("bulk-summary").textContent = `${counts}, ${reviewed} reviewed. Correct a few, and similar rows follow.`;
+  const warnings = new Set(
+    rows.slice(0, 100).flatMap(({ answer }) => (answer instanceof Error ? [] : (answer?.warnings ?? []))),
+  );
+  say("bulk-notes", [description, ...[...warnings].slice(0, 3).map((warning) => `Note: ${warning}.`)].join("\n"));
 
   const line = (row: Row): HTMLElement => {
     const category = row.chosen ?? suggested(row);

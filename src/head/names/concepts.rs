@@ -1,0 +1,49 @@
+//! What one text encoder makes of the concepts.
+
+use super::add;
+use crate::Result;
+use crate::encoders::{Encoder, Vector, dot, unit};
+use crate::head::projection::Projection;
+use crate::model::{Table, Weights, unusable};
+
+/// How many directions are damped.
+pub(super) const AXES: usize = 64;
+
+/// Each concept's vector, in a space in which the wording of a title matters less than what it sells.
+pub struct Concepts {
+    pub(super) whitening: Whitening,
+    /// The mean of each concept's texts, whitened.
+    pub(super) centres: Projection,
+    pub(super) count: usize,
+}
+
+/// Damps the directions in which the texts of one concept differ: style, brand, colour, size.
+pub(super) struct Whitening {
+    pub mean: Vector,
+    /// At right angles, and each as long as the root of the share that it takes away.
+    pub axes: Vec<Vector>,
+}
+
+impl Whitening {
+    pub fn apply(&self, vector: &[f32]) -> Vector {
+        let mut centred = vector.to_vec();
+        add(&mut centred, -1.0, &self.mean);
+        let mut damped = centred.clone();
+        self.axes.iter().for_each(|axis| add(&mut damped, -dot(axis, &centred), axis));
+        unit(damped)
+    }
+}
+
+impl Concepts {
+    pub(super) fn load(mut weights: Weights, encoder: Encoder) -> Result<Self> {
+        let width = encoder.width();
+        let count = *weights.take_words("count")?.first().ok_or_else(|| unusable("count"))? as usize;
+        let axes = rows(&weights.take_table("axes", width)?, AXES)?;
+        let whitening = Whitening { mean: weights.take_floats("mean", width)?, axes };
+        Ok(Self { whitening, centres: Projection::take(&mut weights, "centres", count, width)?, count })
+    }
+}
+
+pub(super) fn rows(table: &Table, count: usize) -> Result<Vec<Vector>> {
+    (0..count).map(|row| table.row(row).ok_or_else(|| unusable("concepts"))).collect()
+}
