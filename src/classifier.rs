@@ -1,7 +1,5 @@
 //! The whole pipeline natively: listings in, answers out.
 
-use std::path::PathBuf;
-
 use rayon::prelude::*;
 
 use crate::head::learned::Learned;
@@ -16,19 +14,19 @@ pub struct Classifier {
     model: Model,
     head: Head,
     reader: Reader,
-    cache_folder: Option<PathBuf>,
 }
 
 impl Classifier {
     /// Loads nothing yet.
     pub fn new(model: Model) -> Self {
-        Self { head: Head::new(model.taxonomy().clone()), model, reader: Reader::default(), cache_folder: None }
+        Self { head: Head::new(model.taxonomy().clone()), model, reader: Reader::default() }
     }
 
     /// Keeps listings' vectors in `cache`, so that the same titles and photos are never encoded twice.
     #[must_use]
-    pub fn remembering(self, cache: &Cache) -> Self {
-        Self { cache_folder: Some(cache.folder.clone()), ..self }
+    pub fn remembering(mut self, cache: &Cache) -> Self {
+        self.reader.cache_folder = Some(cache.folder.clone());
+        self
     }
 
     /// The best paths for one listing.
@@ -56,15 +54,15 @@ impl Classifier {
         mut on_progress: impl FnMut(usize),
         finish: impl Fn(&Head, Evidence) -> T + Sync,
     ) -> Result<Vec<T>> {
-        self.load_for(listings)?;
+        self.load_learned()?;
+        self.check_features(listings)?;
         // Titles encode faster in numbers; photos take long enough for small batches to keep the progress moving.
         let per_thread = if listings.iter().any(|listing| listing.photo.is_some()) { 16 } else { 128 };
-        let read = |batch| {
-            Ok(Vec::from_iter(self.reader.read(batch)?.into_iter().map(|evidence| finish(&self.head, evidence))))
-        };
         let mut results = Vec::with_capacity(listings.len());
         for round in listings.chunks(per_thread * rayon::current_num_threads()) {
-            results.extend(round.par_chunks(per_thread).map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            let all = self.reader.read(round, &self.model)?;
+            self.load_names(&all)?;
+            results.par_extend(all.into_par_iter().map(|evidence| finish(&self.head, evidence)));
             on_progress(results.len());
         }
         Ok(results)
@@ -79,13 +77,15 @@ impl Classifier {
         self.model
     }
 
-    fn load_for(&mut self, listings: &[Listing]) -> Result<()> {
+    fn load_learned(&mut self) -> Result<()> {
         if self.head.learned().is_none() && self.model.is_trained() {
             self.head.set_learned(Learned::load(self.model.load(Part::Head)?, self.head.taxonomy())?);
         }
-        self.check_features(listings)?;
-        self.reader.load_for(listings, &self.model, self.cache_folder.as_deref())?;
-        for encoder in self.reader.loaded() {
+        Ok(())
+    }
+
+    fn load_names(&mut self, all: &[Evidence]) -> Result<()> {
+        for &(encoder, _) in all.iter().flat_map(|evidence| &evidence.vectors) {
             if self.head.names(encoder).is_none() {
                 let names = Names::load(self.model.load(encoder.names())?, encoder, self.head.taxonomy())?;
                 self.head.set_names(encoder, names);

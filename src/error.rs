@@ -53,6 +53,12 @@ impl Error {
     pub fn at(self, place: impl Display) -> Self {
         self.code.because(format!("{place}: {}", self.message))
     }
+
+    /// Puts a file's name in front of the message, or of the row that it starts with.
+    pub(crate) fn within(self, file: &str) -> Self {
+        let joint = if self.message.starts_with("row ") { ',' } else { ':' };
+        self.code.because(format!("{file}{joint} {}", self.message))
+    }
 }
 
 impl ErrorCode {

@@ -11,8 +11,8 @@
 //! ```
 //!
 //! Data flows one way: a [`taxonomy`] and a listing, the [`encoders`], the [`head`], an [`Answer`]. None of those
-//! does any I/O. The `native` feature adds files, downloads and threads, `train` adds training, and `wasm`
-//! adds the binding for the browser.
+//! does any I/O. The `formats` feature adds spreadsheets, feeds and photo formats, `native` adds files, downloads and
+//! threads, `train` adds training, and `wasm` adds the binding for the browser.
 
 pub mod encoders;
 mod error;
@@ -23,8 +23,8 @@ mod parallel;
 pub mod taxonomy;
 mod text;
 
-#[cfg(feature = "native")]
-mod catalogue;
+#[cfg(feature = "formats")]
+pub mod catalogue;
 #[cfg(feature = "native")]
 mod classifier;
 #[cfg(feature = "cli")]
@@ -37,18 +37,21 @@ mod progress;
 mod reader;
 #[cfg(feature = "native")]
 mod store;
+#[cfg(feature = "formats")]
+mod table;
 #[cfg(feature = "train")]
 pub mod train;
 #[cfg(feature = "wasm")]
 pub mod wasm;
 
+#[cfg(feature = "formats")]
+pub use catalogue::Catalogue;
 pub use error::{Error, ErrorCode, Result};
 pub use head::{Answer, HeadKind, Input, Options, Step, Suggestion};
 pub use model::Quality;
 pub use taxonomy::Taxonomy;
 #[cfg(feature = "native")]
 pub use {
-    catalogue::Catalogue,
     classifier::Classifier,
     eval::{Decoding, Scores},
     progress::{Progress, Task},

@@ -9,6 +9,8 @@ pub enum Task<'a> {
     Quantize,
     /// Reading category names. Counts categories.
     ReadNames,
+    /// Fetching photos. Counts rows.
+    FetchPhotos,
     /// Encoding listings for training. Counts rows.
     Encode,
     /// Training low-rank adapters. Counts steps.

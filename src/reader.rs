@@ -1,14 +1,16 @@
 //! Listings, and reading them natively with a model's encoders.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use burn::tensor::{Device, read_sync};
 use rayon::prelude::*;
 
 use crate::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
 use crate::head::Evidence;
-use crate::store::{VectorCache, files};
+use crate::store::files;
+use crate::store::vectors::{Key, VectorCache, key_of};
 use crate::{Error, ErrorCode, Model, Result, text};
 
 const MAX_PHOTO_BYTES: usize = 256 << 20;
@@ -31,6 +33,8 @@ pub enum Photo {
     File(PathBuf),
     /// Its content.
     Bytes(Vec<u8>),
+    /// Why it could not be had.
+    Missing(Error),
 }
 
 impl Listing {
@@ -44,6 +48,7 @@ impl Listing {
 }
 
 impl Photo {
+    #[cfg(feature = "train")]
     pub(crate) fn pixels(&self) -> Result<Pixels> {
         self.decode(&self.bytes()?)
     }
@@ -51,6 +56,7 @@ impl Photo {
     fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.into()),
+            Self::Missing(cause) => Err(ErrorCode::BadPhoto.because(cause)),
             Self::File(path) => {
                 files::read(path, MAX_PHOTO_BYTES).map(Cow::Owned).map_err(|error| ErrorCode::BadPhoto.because(error))
             }
@@ -66,92 +72,90 @@ impl Photo {
 /// The encoders that listings have needed so far.
 #[derive(Default)]
 pub(crate) struct Reader {
-    text: Vec<Loaded<TextEncoder>>,
-    photo: Option<Loaded<PhotoEncoder>>,
+    /// Where vectors are kept, if they are.
+    pub cache_folder: Option<PathBuf>,
+    memories: BTreeMap<Encoder, VectorCache>,
+    text: BTreeMap<Encoder, TextEncoder>,
+    photo: Option<PhotoEncoder>,
 }
 
-struct Loaded<E> {
-    name: Encoder,
-    encoder: E,
-    memory: Option<VectorCache>,
-}
-
-impl<E> Loaded<E> {
-    fn new(name: Encoder, encoder: E, model: &Model, cache_folder: Option<&Path>) -> Result<Self> {
-        let open = |folder| VectorCache::open(folder, &model.fingerprint(name)?, name.width());
-        Ok(Self { name, encoder, memory: cache_folder.map(open).transpose()? })
-    }
-
-    fn recall(&self, content: &[u8]) -> Option<Vector> {
-        self.memory.as_ref()?.get(content)
-    }
-
-    fn remember(&self, content: &[u8], vector: Vector) -> Result<Vector> {
-        self.memory.iter().try_for_each(|memory| memory.put(content, &vector)).map(|()| vector)
-    }
+/// A photo, as far as it can be read without its encoder.
+enum Opened {
+    Known(Vector),
+    /// With the hash that its vector is to be kept under.
+    Decoded(Pixels, Key),
 }
 
 impl Reader {
-    /// Loads what these listings need. With a `cache_folder`, vectors are kept there.
-    pub fn load_for(&mut self, listings: &[Listing], model: &Model, cache_folder: Option<&Path>) -> Result<()> {
-        let device = Device::flex();
-        if self.text.is_empty() && listings.iter().any(|listing| listing.title().is_some()) {
-            let load = |&name: &Encoder| {
-                Loaded::new(name, TextEncoder::load(name, model.load(name.weights())?, &device)?, model, cache_folder)
-            };
-            self.text = model.quality().title_encoders().iter().map(load).collect::<Result<_>>()?;
+    /// Encodes on all cores. An encoder is loaded for the first title or photo whose vector is not remembered.
+    pub fn read(&mut self, listings: &[Listing], model: &Model) -> Result<Vec<Evidence>> {
+        let start = |it: &Listing| Evidence { title: it.title(), features: it.features.clone(), ..Evidence::default() };
+        let mut all: Vec<_> = listings.iter().map(start).collect();
+        if listings.iter().any(|listing| listing.photo().is_some()) {
+            self.read_photos(listings, &mut all, model)?;
         }
-        if self.photo.is_none() && listings.iter().filter_map(Listing::photo).any(|photo| photo.pixels().is_ok()) {
-            let encoder = PhotoEncoder::load(model.load(Encoder::Photo.weights())?, &device)?;
-            self.photo = Some(Loaded::new(Encoder::Photo, encoder, model, cache_folder)?);
-        }
-        Ok(())
-    }
-
-    pub fn loaded(&self) -> impl Iterator<Item = Encoder> {
-        self.text.iter().map(|loaded| loaded.name).chain(self.photo.iter().map(|loaded| loaded.name))
-    }
-
-    pub fn read(&self, listings: &[Listing]) -> Result<Vec<Evidence>> {
-        let mut all: Vec<_> =
-            listings.par_iter().map(|listing| self.read_all_but_text(listing)).collect::<Result<_>>()?;
-        for loaded in &self.text {
-            let mut unread = Vec::new();
-            for evidence in &mut all {
-                let Some(title) = evidence.title.clone() else { continue };
-                match loaded.recall(title.as_bytes()) {
-                    Some(vector) => evidence.vectors.push((loaded.name, vector)),
-                    None => unread.push((title, evidence)),
-                }
-            }
-            let vectors = read_sync(loaded.encoder.encode(&Vec::from_iter(unread.iter().map(|(title, _)| title))))?;
-            for ((title, evidence), vector) in unread.into_iter().zip(vectors) {
-                evidence.vectors.push((loaded.name, loaded.remember(title.as_bytes(), vector)?));
-            }
+        if all.iter().any(|evidence| evidence.title.is_some()) {
+            model.quality().title_encoders().iter().try_for_each(|&name| self.read_titles(name, &mut all, model))?;
         }
         Ok(all)
     }
 
-    fn read_all_but_text(&self, listing: &Listing) -> Result<Evidence> {
-        let mut evidence =
-            Evidence { title: listing.title(), features: listing.features.clone(), ..Evidence::default() };
-        match listing.photo().map(|photo| self.photo_vector(photo)) {
-            Some(Ok(vector)) => evidence.vectors.push((Encoder::Photo, vector)),
-            Some(Err(error)) if error.code() == ErrorCode::BadPhoto => evidence.photo_error = Some(error),
-            Some(Err(error)) => return Err(error),
-            None => (),
+    fn read_titles(&mut self, name: Encoder, all: &mut [Evidence], model: &Model) -> Result<()> {
+        self.open_memory(name, model)?;
+        let (memory, mut unread) = (self.memories.get(&name), Vec::new());
+        for evidence in all {
+            let Some(title) = evidence.title.clone() else { continue };
+            match memory.and_then(|memory| memory.get(&key_of(title.as_bytes()))) {
+                Some(vector) => evidence.vectors.push((name, vector)),
+                None => unread.push((title, evidence)),
+            }
         }
-        Ok(evidence)
+        if !unread.is_empty() && !self.text.contains_key(&name) {
+            self.text.insert(name, model.text_encoder(name)?);
+        }
+        let share = unread.len().div_ceil(rayon::current_num_threads()).max(1);
+        unread.par_chunks_mut(share).try_for_each(|batch| {
+            let vectors = read_sync(self.text[&name].encode(&Vec::from_iter(batch.iter().map(|(title, _)| title))))?;
+            for ((title, evidence), vector) in batch.iter_mut().zip(vectors) {
+                memory.map_or(Ok(()), |memory| memory.put(&key_of(title.as_bytes()), &vector))?;
+                evidence.vectors.push((name, vector));
+            }
+            Ok(())
+        })
     }
 
-    fn photo_vector(&self, photo: &Photo) -> Result<Vector> {
-        let bytes = photo.bytes()?;
-        if let Some(vector) = self.photo.as_ref().and_then(|loaded| loaded.recall(&bytes)) {
-            return Ok(vector);
+    fn read_photos(&mut self, listings: &[Listing], all: &mut [Evidence], model: &Model) -> Result<()> {
+        self.open_memory(Encoder::Photo, model)?;
+        let memory = self.memories.get(&Encoder::Photo);
+        let open = |photo: &Photo| {
+            let bytes = photo.bytes()?;
+            let key = key_of(&bytes);
+            let known = memory.and_then(|memory| memory.get(&key));
+            known.map_or_else(|| Ok(Opened::Decoded(photo.decode(&bytes)?, key)), |vector| Ok(Opened::Known(vector)))
+        };
+        let opened: Vec<_> = listings.par_iter().map(|listing| listing.photo().map(open)).collect();
+        if self.photo.is_none() && opened.iter().any(|photo| matches!(photo, Some(Ok(Opened::Decoded(..))))) {
+            self.photo = Some(PhotoEncoder::load(model.load(Encoder::Photo.weights())?, &Device::flex())?);
         }
-        let pixels = photo.decode(&bytes)?;
-        let changed = || -> Error { ErrorCode::BadPhoto.because("the photo changed while it was being read") };
-        let loaded = self.photo.as_ref().ok_or_else(changed)?;
-        loaded.remember(&bytes, read_sync(loaded.encoder.encode(&pixels))?)
+        all.par_iter_mut().zip(opened).try_for_each(|(evidence, photo)| {
+            match photo {
+                Some(Ok(Opened::Known(vector))) => evidence.vectors.push((Encoder::Photo, vector)),
+                Some(Ok(Opened::Decoded(pixels, key))) => {
+                    let vector = read_sync(self.photo.as_ref().expect("it was loaded above").encode(&pixels))?;
+                    memory.map_or(Ok(()), |memory| memory.put(&key, &vector))?;
+                    evidence.vectors.push((Encoder::Photo, vector));
+                }
+                Some(Err(error)) => evidence.photo_error = Some(error),
+                None => (),
+            }
+            Ok(())
+        })
+    }
+
+    fn open_memory(&mut self, name: Encoder, model: &Model) -> Result<()> {
+        if let Some(folder) = self.cache_folder.as_ref().filter(|_| !self.memories.contains_key(&name)) {
+            self.memories.insert(name, VectorCache::open(folder, &model.fingerprint(name)?, name.width())?);
+        }
+        Ok(())
     }
 }

@@ -2,14 +2,42 @@
 
 use std::borrow::Cow;
 
-/// Reads UTF-8, or the UTF-16 that a byte order mark announces. Fails with the line that is neither.
+/// Reads UTF-8, the UTF-16 that a byte order mark announces, or with `formats` an older encoding. Fails with the line
+/// that is none of those.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    #[cfg(feature = "formats")]
+    let encoding = encoding_of(bytes).map_err(|cause| cause.to_string())?;
+    #[cfg(not(feature = "formats"))]
+    let encoding = encoding_rs::UTF_8;
+    let (text, _, malformed) = encoding.decode(bytes);
     let unreadable = |line: &str| line.contains('\0') || (malformed && line.contains(char::REPLACEMENT_CHARACTER));
     match text.lines().position(unreadable) {
         Some(index) => Err(format!("line {} is not UTF-8 text; save the file as UTF-8", index + 1)),
         None => Ok(text),
     }
+}
+
+/// The encoding of text that has no byte order mark.
+#[cfg(feature = "formats")]
+pub fn encoding_of(mut reader: impl std::io::Read) -> std::io::Result<&'static encoding_rs::Encoding> {
+    let (mut detector, mut buffer) = (chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny), [0; 8192]);
+    loop {
+        let count = reader.read(&mut buffer)?;
+        detector.feed(&buffer[..count], count == 0);
+        if count == 0 {
+            return Ok(detector.guess(None, chardetng::Utf8Detection::Allow));
+        }
+    }
+}
+
+/// Whether a file starts as XLSX or XLS does.
+pub fn is_workbook(start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+/// A column's or a key's name without case or punctuation, so that `Parent ID` is `parent_id`.
+pub fn key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Trims, and turns each run of white space into one space.

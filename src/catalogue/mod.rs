@@ -1,191 +1,135 @@
-//! A shop's listings in a CSV file, and the same file with our columns added.
+//! A shop's listings as it exports them, and the same file with categories in it.
 
+mod columns;
+mod fill;
 mod output;
+mod placement;
+mod platform;
+mod product;
+mod summary;
 
-use std::path::{Path, PathBuf};
+pub use columns::Columns;
+pub use output::{Format, labelled_csv};
+pub use placement::Placement;
+use platform::Platform;
+pub use product::Product;
+pub use summary::Summary;
 
-use crate::store::files;
-use crate::taxonomy::{Labels, Taxonomy, is_placeholder};
-use crate::{Error, ErrorCode, Listing, Photo, Result};
+use crate::table::{Row, Source, Table, unguarded};
+use crate::taxonomy::{SEPARATOR, is_placeholder};
+use crate::{Error, ErrorCode, Result};
 
-const MAX_BYTES: usize = 1 << 30;
-/// How far down the header may be, below a title and notes.
-const HEADER_SEARCH_ROWS: usize = 20;
-const COLUMNS: [&str; 3] = ["title", "photo", "category"];
-const SEPARATORS: [u8; 4] = *b",;\t|";
-
-/// Rows with the columns `title`, `photo` and `category`, any of which may be missing.
+/// A table of products. It has been checked from start to end, and only a spreadsheet's rows stay in memory.
 pub struct Catalogue {
-    path: PathBuf,
-    dialect: Dialect,
-    above_header: Vec<Row>,
+    name: String,
+    table: Table,
     header: Row,
-    rows: Vec<Row>,
-}
-
-/// How the file was saved, so that it can be written back the same way.
-struct Dialect {
-    separator: u8,
-    byte_order_mark: bool,
-    crlf: bool,
-}
-
-struct Row {
-    /// As a text editor counts.
-    line: usize,
-    cells: csv::StringRecord,
-}
-
-impl Row {
-    fn columns_named(&self, name: &str) -> impl Iterator<Item = usize> {
-        self.cells.iter().enumerate().filter(move |(_, cell)| cell.trim().eq_ignore_ascii_case(name)).map(|(at, _)| at)
-    }
-
-    fn known_columns(&self) -> usize {
-        COLUMNS.iter().filter(|name| self.columns_named(name).next().is_some()).count()
-    }
-
-    fn text(&self, column: Option<usize>) -> Option<&str> {
-        self.cells.get(column?).map(str::trim).filter(|text| !text.is_empty())
-    }
+    title: Option<usize>,
+    photo: Option<usize>,
+    category: Option<usize>,
+    platform: Platform,
+    /// Of the widest row.
+    width: usize,
+    product_count: usize,
 }
 
 impl Catalogue {
-    /// Reads a file whose cells are separated by commas, semicolons, tabs or bars.
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, MAX_BYTES)?;
-        let bad = |cause: String| ErrorCode::BadCatalogue.because(cause).at(path.display());
-        let text = crate::text::decode(&bytes).map_err(|cause| bad(format!("{cause}, in CSV form")))?;
-        let (separator, header) = find_header(&text).ok_or_else(|| no_inputs(path))?;
+    /// The largest file that is read from memory. Text on a disk is streamed, and has no limit.
+    pub const MAX_BYTES: usize = 256 << 20;
 
-        // The reader takes an unclosed quote to run to the end of the file, so a last line shows whether one did.
-        let mut above_header: Vec<_> = rows(&format!("{text}\n\0"), separator).collect();
-        let last = above_header.pop().expect("there is the line that was added");
-        let byte_order_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-        let unclosed = &last.cells[0] != "\0" || last.cells.len() > 1;
-        if unclosed {
-            return Err(row_error(path, &last, "a quote opens here and is never closed"));
+    /// Reads CSV, TSV, XLSX, JSON Lines or a Google Merchant feed, going by the content. Errors start with `file_name`.
+    pub fn parse(bytes: &[u8], file_name: &str, columns: &Columns) -> Result<Self> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)).at(file_name));
         }
-        let catalogue = Self {
-            path: path.into(),
-            dialect: Dialect { separator, byte_order_mark, crlf: text.contains("\r\n") },
-            rows: above_header.split_off(header + 1),
-            header: above_header.remove(header),
-            above_header,
-        };
-        catalogue.check_shape().map(|()| catalogue)
+        Self::open(Source::of(bytes), file_name, columns)
     }
 
-    /// Each row's title and photo. Photo paths are relative to the file.
-    pub fn listings(&self) -> Result<Vec<Listing>> {
-        let (title, photo) = (self.column("title"), self.column("photo"));
-        title.or(photo).ok_or_else(|| no_inputs(&self.path))?;
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let listing = |row: &Row| Listing {
-            title: row.text(title).map(Into::into),
-            photo: row.text(photo).map(|photo| Photo::File(folder.join(photo))),
-            features: None,
-        };
-        Ok(self.rows.iter().map(listing).collect())
+    pub(crate) fn open(source: Source, name: &str, columns: &Columns) -> Result<Self> {
+        let table = Table::open(source, |rows| columns.fit(rows));
+        table.and_then(|table| Self::new(table, name, columns)).map_err(|error| error.within(name))
     }
 
-    /// Each row's category in `taxonomy`, where it has one. Fails at the first that the taxonomy lacks.
-    pub fn labels(&self, taxonomy: &Taxonomy) -> Result<Vec<Option<usize>>> {
-        let labels = Labels::new(taxonomy);
-        let find = |(row, label): (&Row, Option<&str>)| {
-            let found = label.map(|label| labels.find(label).map_err(|cause| row_error(&self.path, row, cause)));
-            Ok(found.transpose()?.filter(|&category| !is_placeholder(&taxonomy.categories()[category].name)))
-        };
-        self.label_texts().map(find).collect()
-    }
-
-    /// The tree that the rows' categories spell out as paths.
-    pub fn taxonomy(&self) -> Result<Taxonomy> {
-        let paths: Vec<_> = self.label_texts().filter_map(|(row, label)| Some((label?, row.line))).collect();
-        if paths.is_empty() {
-            return Err(ErrorCode::BadCatalogue.because("no row has a \"category\"").at(self.path.display()));
+    pub(crate) fn new(table: Table, name: &str, columns: &Columns) -> Result<Self> {
+        let opening = table.opening()?;
+        let widest = opening.iter().rev().max_by_key(|row| row.width());
+        let header = columns.header(&opening).ok_or_else(|| columns::no_inputs(widest))?.clone();
+        let [title, photo, category] = columns.find(&header)?;
+        let (mut platform, mut width) = (Platform::of(&header), header.cells.len());
+        for row in below(&table, &header)? {
+            let row = row?;
+            table.check_width(&row, &header)?;
+            platform.note(&row, title.and_then(|title| row.text(title)).is_some());
+            width = width.max(row.width()).max(row.formulas.last().map_or(0, |last| last + 1));
         }
-        Taxonomy::from_paths(paths).map_err(|error| error.at(self.path.display()))
+        let product_count = below(&table, &header)?.map_while(Result::ok).filter(|row| platform.leads(row)).count();
+        Ok(Self { name: name.into(), table, header, title, photo, category, platform, width, product_count })
     }
 
-    /// The file that it was read from.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// What errors call it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
-    /// The number of rows below the header.
-    pub(crate) fn len(&self) -> usize {
-        self.rows.len()
+    /// How many [`Self::products`] there are.
+    pub fn product_count(&self) -> usize {
+        self.product_count
     }
 
-    /// The line on which a row starts.
-    pub fn line(&self, row: usize) -> usize {
-        self.rows[row].line
+    /// Fails unless there is a title column or a photo column.
+    pub fn check_inputs(&self) -> Result<()> {
+        self.title.or(self.photo).map(drop).ok_or_else(|| columns::no_inputs(Some(&self.header)).at(&self.name))
     }
 
-    /// The file and the row, for messages.
+    /// A sentence that says how many products there are, and which columns were taken.
+    pub fn describe(&self) -> String {
+        let taken = [("titles", self.title), ("photos", self.photo), ("categories", self.category)];
+        let taken = taken.map(|(what, column)| match column {
+            Some(column) => format!("{what} from \"{}\"", self.header.cells[column].trim()),
+            None => format!("no {what}"),
+        });
+        let reading = self.table.reading().map(|reading| format!(" ({reading})")).unwrap_or_default();
+        format!("{}{reading} has {}: {}", self.name, summary::count(self.product_count, "product"), taken.join(", "))
+    }
+
+    /// The products, in the file's order. Blank rows, variants and further images are none.
+    pub fn products(&self) -> Result<impl Iterator<Item = Result<Product>>> {
+        let product = |row: Result<Row>| row.map(|row| self.product(&row, self.category)).transpose();
+        let rows = below(&self.table, &self.header).map_err(|error| error.within(&self.name))?;
+        Ok(rows.filter_map(product).map(|product| product.map_err(|error| error.within(&self.name))))
+    }
+
+    /// The file and a row, for messages.
     pub fn place(&self, row: usize) -> String {
-        place(&self.path, &self.rows[row])
+        format!("{}, row {row}", self.name)
     }
 
-    fn label_texts(&self) -> impl Iterator<Item = (&Row, Option<&str>)> {
-        let column = self.column("category");
-        self.rows
-            .iter()
-            .map(move |row| (row, row.text(column).filter(|label| !is_placeholder(label)).map(output::unguarded)))
-    }
-
-    fn column(&self, name: &str) -> Option<usize> {
-        self.header.columns_named(name).next()
-    }
-
-    fn check_shape(&self) -> Result<()> {
-        if let Some(name) = COLUMNS.iter().find(|name| self.header.columns_named(name).count() > 1) {
-            return Err(row_error(&self.path, &self.header, format!("two columns are named \"{name}\"; rename one")));
+    fn product(&self, row: &Row, category: Option<usize>) -> Option<Product> {
+        if row.number <= self.header.number || !self.platform.leads(row) {
+            return None;
         }
-        let columns = self.header.cells.len();
-        match self.rows.iter().find(|row| row.cells.iter().skip(columns).any(|cell| !cell.is_empty())) {
-            Some(row) => {
-                let (cells, separator) = (row.cells.len(), char::from(self.dialect.separator));
-                let cause =
-                    format!("it has {cells} cells and the header {columns}; quote text that holds {separator:?}");
-                Err(row_error(&self.path, row, cause))
-            }
-            None => Ok(()),
-        }
+        let cell = |column: Option<usize>| row.text(column?).map(unguarded);
+        // JSON can list several photos, or the names of a path.
+        let array = |cell: &str| serde_json::from_str::<Vec<String>>(cell).ok();
+        let photos = cell(self.photo).map(|cell| array(cell).unwrap_or_else(|| self.platform.list(cell)));
+        let category = cell(category).map(|cell| array(cell).map_or(cell.into(), |names| names.join(SEPARATOR)));
+        let mut labels = category.as_deref().map(|cell| self.platform.list(cell)).unwrap_or_default();
+        labels.retain(|label| !label.is_empty() && !is_placeholder(label));
+        Some(Product {
+            row: row.number,
+            title: cell(self.title).and_then(|title| crate::text::title(&self.platform.text(title))),
+            photo: photos.and_then(|photos| photos.into_iter().next()),
+            category: category.filter(|_| !labels.is_empty()).map(|cell| self.platform.text(&cell)),
+            labels,
+        })
     }
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    // A record's position is where the one before it ended, ahead of any empty lines.
-    reader.into_records().flatten().map(|cells| {
-        let (line, byte) = cells.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
-        let gap = text.as_bytes()[byte..].iter().take_while(|byte| b"\r\n".contains(byte));
-        Row { line: line + gap.filter(|&&byte| byte == b'\n').count(), cells }
-    })
+fn below<'a>(table: &'a Table, header: &Row) -> Result<impl Iterator<Item = Result<Row>> + use<'a>> {
+    let header = header.number;
+    Ok(table.rows()?.skip_while(move |row| row.as_ref().is_ok_and(|row| row.number <= header)))
 }
 
-/// The separator and the row that give the most known columns; of equals, the earliest and then the widest.
-fn find_header(text: &str) -> Option<(u8, usize)> {
-    let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-        rows(text, separator).take(HEADER_SEARCH_ROWS).enumerate().map(move |(index, row)| (separator, index, row))
-    });
-    let rank = |row: &Row| (std::cmp::Reverse(row.known_columns()), row.line, std::cmp::Reverse(row.cells.len()));
-    let best = candidates.filter(|(_, _, row)| row.known_columns() > 0).min_by_key(|(_, _, row)| rank(row));
-    best.map(|(separator, index, _)| (separator, index))
-}
-
-fn no_inputs(path: &Path) -> Error {
-    let cause = "no header row has a \"title\" or a \"photo\" column; name the columns title, photo and category";
-    ErrorCode::BadCatalogue.because(cause).at(path.display())
-}
-
-fn place(path: &Path, row: &Row) -> String {
-    format!("{}, row {}", path.display(), row.line)
-}
-
-fn row_error(path: &Path, row: &Row, cause: impl std::fmt::Display) -> Error {
-    ErrorCode::BadCatalogue.because(cause).at(place(path, row))
+fn bad(cause: impl std::fmt::Display) -> Error {
+    ErrorCode::BadCatalogue.because(cause)
 }

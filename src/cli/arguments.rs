@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
+use crate::catalogue::Columns;
 use crate::train::Ablation;
 use crate::{Decoding, HeadKind, Quality};
 
@@ -21,10 +22,13 @@ pub enum Command {
     Train(Train),
     /// Score a model against a catalogue's own categories
     Eval(Eval),
-    /// Print a taxonomy as JSON
+    /// Print a taxonomy as JSON, or what has changed in its next version
     Taxonomy {
-        /// JSON, or text with one "A > B > C" path a line [default: the built-in taxonomy]
+        /// JSON, a table, or text with one "A > B > C" path a line [default: the built-in taxonomy]
         file: Option<PathBuf>,
+        /// List what was renamed, moved, added and removed in this version
+        #[arg(long, value_name = "NEW")]
+        diff: Option<PathBuf>,
     },
 }
 
@@ -50,11 +54,17 @@ pub struct Suggest {
 
 #[derive(Args)]
 pub struct Classify {
-    /// A CSV file with a title column, a photo column or both
-    pub catalogue: PathBuf,
+    #[command(flatten)]
+    pub rows: Rows,
     /// Where to write the same rows with suggestions added
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// Add no columns, but write whole, confident paths into this column's empty cells
+    #[arg(long, value_name = "COLUMN")]
+    pub fill: Option<String>,
+    /// Where --fill puts the products to review [default: beside the output, as NAME.review.xlsx]
+    #[arg(long, value_name = "FILE.xlsx", requires = "fill")]
+    pub review: Option<PathBuf>,
     #[command(flatten)]
     pub mask: Mask,
     #[command(flatten)]
@@ -63,8 +73,11 @@ pub struct Classify {
 
 #[derive(Args)]
 pub struct Build {
-    /// JSON, or text with one "A > B > C" path a line [default: the built-in taxonomy]
+    /// JSON, a table, or text with one "A > B > C" path a line [default: the built-in taxonomy]
     pub taxonomy: Option<PathBuf>,
+    /// Carry over what this model has learned about an earlier version of the tree
+    #[arg(long, value_name = "MODEL", conflicts_with = "quality")]
+    pub from: Option<PathBuf>,
     /// The folder to write
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
@@ -74,8 +87,8 @@ pub struct Build {
 
 #[derive(Args)]
 pub struct Train {
-    /// A CSV file with a category column, and a title column, a photo column or both
-    pub catalogue: PathBuf,
+    #[command(flatten)]
+    pub rows: Rows,
     /// The category tree [default: the paths in the catalogue]
     #[arg(long, value_name = "FILE")]
     pub taxonomy: Option<PathBuf>,
@@ -117,8 +130,8 @@ pub enum Lora {
 
 #[derive(Args)]
 pub struct Eval {
-    /// A CSV file with a category column, and a title column, a photo column or both
-    pub catalogue: PathBuf,
+    #[command(flatten)]
+    pub rows: Rows,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -141,6 +154,17 @@ pub struct Eval {
     /// A vector for each row, for a model that was trained on such vectors
     #[arg(long, value_name = "FILE.safetensors", requires = "model", help_heading = "Research")]
     pub features: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Rows {
+    /// CSV, TSV, XLSX, JSON Lines, a Google Merchant feed, or a folder of photos with a sub-folder for each category
+    pub catalogue: PathBuf,
+    #[command(flatten)]
+    pub columns: Columns,
+    /// Download the photos that are given as URLs
+    #[arg(long)]
+    pub fetch_photos: bool,
 }
 
 #[derive(Args)]

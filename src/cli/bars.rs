@@ -10,7 +10,10 @@ pub fn progress() -> Progress {
     let current = Mutex::new(None);
     Arc::new(move |task, done, total| {
         let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
-        let bar: &ProgressBar = current.get_or_insert_with(|| start(task, done, total));
+        // One task may break into another, as when the first photo of a catalogue needs its encoder.
+        let name = format!("{task:?}");
+        current.take_if(|(running, _)| *running != name);
+        let (_, bar): &(String, ProgressBar) = current.get_or_insert_with(|| (name, start(task, done, total)));
         bar.set_position(done);
         if done == total {
             bar.finish_and_clear();
@@ -24,6 +27,7 @@ fn start(task: Task<'_>, done: u64, total: u64) -> ProgressBar {
         Task::Download(file) => (format!("Downloading {file}"), "{decimal_bytes} of {decimal_total_bytes}"),
         Task::Quantize => ("Quantizing an encoder".into(), "layer {pos} of {len}"),
         Task::ReadNames => ("Reading category names".into(), "{human_pos} of {human_len}"),
+        Task::FetchPhotos => ("Fetching photos".into(), "{human_pos} of {human_len} rows"),
         Task::Encode => ("Encoding listings".into(), "{human_pos} of {human_len} rows"),
         Task::Adapt => ("Tuning the encoder".into(), "{percent}%"),
         Task::Tune => ("Trying a setting on validation rows".into(), "{percent}%"),

@@ -3,65 +3,70 @@
 use std::path::Path;
 
 use super::arguments::{Eval, Lora, Train};
-use super::{bars, output, print, trouble_of, warn_about};
+use super::input::{FETCH_HINT, Input, Warnings};
+use super::{bars, output, print};
+use crate::catalogue::Product;
 use crate::encoders::Encoder;
 use crate::eval::report::{self, Entry};
-use crate::store::files::WholeFile;
+use crate::store::files::{WholeFile, failed};
 use crate::store::read_features;
+use crate::taxonomy::Labels;
 use crate::train::Settings;
-use crate::{Catalogue, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
+use crate::{Answer, Catalogue, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
 
 pub fn train(arguments: Train) -> Result<()> {
-    let Train { catalogue, taxonomy, output, features, making, head, level_weights, temperature, ablation, lora, seed } =
+    let Train { rows, taxonomy, output, features, making, head, level_weights, temperature, ablation, lora, seed } =
         arguments;
     let lora = lora.map(|lora| if lora == Lora::Text { Encoder::SmallText } else { Encoder::Photo });
     let settings = Settings { kind: head, level_weights, temperature, ablation, lora, seed };
     Model::check_destination(&output)?;
-    let catalogue = Catalogue::read(&catalogue)?;
-    let taxonomy = taxonomy.map_or_else(|| catalogue.taxonomy(), |file| Taxonomy::read(&file))?;
-    let Labelled { rows, listings, labels } = Labelled::new(&catalogue, &taxonomy, features.as_deref())?;
-
     let cache = making.cache()?;
+    let input = Input::open(&rows, &cache)?;
+    let catalogue = &input.catalogue;
+    let taxonomy = taxonomy.map_or_else(|| taxonomy_of(catalogue), |file| Taxonomy::read(&file))?;
+    let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
+    let labels: Vec<_> = labels.iter().map(|deepest_first| deepest_first[0]).collect();
+
     // The user's own features need no encoder, not even to tell the language.
     let quality = making.quality.or(features.map(|_| Quality::Compact));
     let model = Model::from_names(taxonomy, quality, cache.clone())?;
     let (model, summary) = crate::train::train(model, &listings, &labels, &settings, &cache)?;
-    warn_about(&catalogue, summary.troubles.iter().map(|(listing, error)| (rows[*listing], error.to_string())));
+    warn_about(catalogue, summary.troubles.iter().map(|(listing, error)| (rows[*listing], error.to_string())));
     let manifest = model.save(&output)?;
     eprintln!(
         "{}\n{}",
-        print::trained(&summary, catalogue.len() - rows.len()),
+        print::trained(&summary, catalogue.product_count() - rows.len()),
         print::built(&model, &manifest, &output)
     );
     Ok(())
 }
 
 pub fn eval(arguments: Eval) -> Result<()> {
-    let Eval { catalogue: path, json, report, model: folders, taxonomy, features, decoding, mask, making } = arguments;
-    let catalogue = Catalogue::read(&path)?;
-    let report = report.as_deref().map(WholeFile::create).transpose()?;
+    let Eval { rows: source, json, report, model: folders, taxonomy, features, decoding, mask, making } = arguments;
+    let cache = making.cache()?;
+    let input = Input::open(&source, &cache)?;
+    let report = report.as_deref().map(|path| WholeFile::create(path).map(|file| (file, path))).transpose()?;
     let mut models: Vec<_> =
         folders.iter().map(|folder| Ok((folder.display().to_string(), Model::open(folder)?))).collect::<Result<_>>()?;
     if models.is_empty() {
         models.push(("From names alone".into(), making.model(taxonomy.as_deref())?));
     }
 
-    let (cache, options) = (making.cache()?, mask.options(3));
+    let options = mask.options(3);
     let mut entries = Vec::new();
     for (name, model) in models {
         let taxonomy = model.taxonomy().clone();
-        let Labelled { rows, listings, labels } = Labelled::new(&catalogue, &taxonomy, features.as_deref())?;
+        let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
         let (mut classifier, progress) = (Classifier::new(model).remembering(&cache), bars::progress());
         let report = |done| progress(Task::Classify, done as u64, rows.len() as u64);
         let outcomes = crate::eval::evaluate(&mut classifier, (&listings, &labels), &options, decoding, report)?;
         if entries.is_empty() {
             warn_about(
-                &catalogue,
+                &input.catalogue,
                 rows.iter().zip(&outcomes).filter_map(|(&row, outcome)| Some((row, trouble_of(&outcome.answer)?))),
             );
         }
-        let rows =
-            rows.iter().zip(listings).map(|(&row, listing)| (catalogue.line(row), listing.title.unwrap_or_default()));
+        let rows = rows.iter().zip(listings).map(|(&row, listing)| (row, listing.title.unwrap_or_default()));
         entries.push(Entry {
             name,
             scores: Scores::new(&taxonomy, &outcomes),
@@ -71,32 +76,95 @@ pub fn eval(arguments: Eval) -> Result<()> {
         });
     }
 
-    if let Some(file) = report {
-        file.finish(report::render(&path.file_name().unwrap_or_default().to_string_lossy(), &entries).as_bytes())?;
+    if let Some((mut file, path)) = report {
+        let page = report::render(&source.catalogue.file_name().unwrap_or_default().to_string_lossy(), &entries);
+        file.writer().write_all(page.as_bytes()).map_err(failed("write", path))?;
+        file.finish()?;
     }
     output(&if json { print::scores_json(&entries) } else { print::scores(&entries) })
 }
 
-/// The rows that have a category.
+/// Why a row could not be read whole.
+fn trouble_of(answer: &Result<Answer>) -> Option<String> {
+    answer.as_ref().map_or_else(|error| Some(error.to_string()), |answer| answer.warnings.first().cloned())
+}
+
+fn warn_about(catalogue: &Catalogue, troubles: impl Iterator<Item = (usize, String)>) {
+    let mut warnings = Warnings::default();
+    troubles.for_each(|(row, trouble)| warnings.add(catalogue, row, &trouble));
+}
+
+/// The tree that the products' categories spell out as paths.
+fn taxonomy_of(catalogue: &Catalogue) -> Result<Taxonomy> {
+    let products: Vec<_> = catalogue.products()?.collect::<Result<_>>()?;
+    let mut paths = Vec::new();
+    for Product { labels, row, .. } in &products {
+        // WooCommerce lists a category's parents beside it, which must not make them selectable.
+        let is_parent = |path: &str| {
+            labels.iter().any(|it| it.strip_prefix(path).is_some_and(|rest| rest.trim_start().starts_with('>')))
+        };
+        paths.extend(labels.iter().filter(|path| !is_parent(path)).map(|path| (path.as_str(), *row)));
+    }
+    if paths.is_empty() {
+        return Err(no_labels(catalogue));
+    }
+    Taxonomy::from_paths(paths).map_err(|error| error.within(catalogue.name()))
+}
+
+fn no_labels(catalogue: &Catalogue) -> crate::Error {
+    let cause = "no row has a \"category\"; if another column holds them, name it with --category-column";
+    ErrorCode::BadCatalogue.because(cause).at(catalogue.name())
+}
+
+/// The products that have a category.
 struct Labelled {
     rows: Vec<usize>,
     listings: Vec<Listing>,
-    labels: Vec<usize>,
+    labels: Vec<Vec<usize>>,
 }
 
 impl Labelled {
-    fn new(catalogue: &Catalogue, taxonomy: &Taxonomy, features: Option<&Path>) -> Result<Self> {
-        let with_features = |vector| Listing { features: Some(vector), ..Listing::default() };
-        let listings = match features {
-            Some(file) => read_features(file, catalogue.len())?.into_iter().map(with_features).collect(),
-            None => catalogue.listings()?,
-        };
-        let all = catalogue.labels(taxonomy)?.into_iter().zip(listings).enumerate();
-        let (rows, listings, labels): (Vec<_>, _, _) =
-            all.filter_map(|(row, (label, listing))| Some((row, listing, label?))).collect();
-        if rows.is_empty() {
-            return Err(ErrorCode::BadCatalogue.because("no row has a \"category\"").at(catalogue.path().display()));
+    fn new(input: &Input, taxonomy: &Taxonomy, features: Option<&Path>) -> Result<Self> {
+        let (catalogue, index) = (&input.catalogue, Labels::new(taxonomy));
+        let mut vectors =
+            features.map(|file| read_features(file, catalogue.product_count())).transpose()?.map(Vec::into_iter);
+        let (mut products, mut labels, mut listings, mut warnings) = (vec![], vec![], vec![], Warnings::default());
+        for product in catalogue.products()? {
+            let (product, features) = (product?, vectors.as_mut().and_then(Iterator::next));
+            let unknown =
+                |label| ErrorCode::BadCatalogue.because(index.explain(label)).at(catalogue.place(product.row));
+            let categories = product.categories(&index, taxonomy).map_err(unknown)?;
+            if let Some(path) = product.labels.iter().find(|label| index.is_ambiguous(label)) {
+                warnings.add(catalogue, product.row, &format!("several categories are \"{path}\"; the first is taken"));
+            }
+            if !categories.is_empty() {
+                listings.extend(features.map(|vector| Listing { features: Some(vector), ..Listing::default() }));
+                products.push(product);
+                labels.push(categories);
+            }
         }
-        Ok(Self { rows, listings, labels })
+        if products.is_empty() {
+            return Err(no_labels(catalogue));
+        }
+        if features.is_none() {
+            listings = listings_of(input, &products)?;
+        }
+        Ok(Self { rows: products.iter().map(|product| product.row).collect(), listings, labels })
     }
+}
+
+fn listings_of(input: &Input, products: &[Product]) -> Result<Vec<Listing>> {
+    input.catalogue.check_inputs()?;
+    let (progress, mut listings) = (bars::progress(), Vec::new());
+    for batch in products.chunks(64) {
+        listings.extend(input.listings(batch)?);
+        if input.fetches_photos() {
+            progress(Task::FetchPhotos, listings.len() as u64, products.len() as u64);
+        }
+    }
+    let urls = products.iter().filter_map(Product::photo_url).count();
+    if urls > 0 && !input.fetches_photos() {
+        eprintln!("Photo URLs that were skipped: {urls}; {FETCH_HINT}");
+    }
+    Ok(listings)
 }

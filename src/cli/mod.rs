@@ -2,6 +2,8 @@
 
 mod arguments;
 mod bars;
+mod classify;
+mod input;
 mod labelled;
 mod print;
 
@@ -9,23 +11,22 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Build, Classify, Command, Making, Mask, Source, Suggest};
+use arguments::{Build, Command, Making, Mask, Source, Suggest};
 use clap::Parser;
 
-use crate::store::files::WholeFile;
-use crate::{
-    Answer, Cache, Catalogue, Classifier, ErrorCode, Listing, Model, Options, Photo, Quality, Result, Task, Taxonomy,
-};
+use crate::taxonomy::Diff;
+use crate::{Cache, Classifier, ErrorCode, Listing, Model, Options, Photo, Result, Taxonomy};
 
 /// Runs the command in the program's arguments.
 pub fn run() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Suggest(arguments) => suggest(arguments),
-        Command::Classify(arguments) => classify(arguments),
+        Command::Classify(arguments) => classify::classify(arguments),
         Command::Build(arguments) => build(arguments),
         Command::Train(arguments) => labelled::train(arguments),
         Command::Eval(arguments) => labelled::eval(arguments),
-        Command::Taxonomy { file } => taxonomy(file.as_deref()),
+        Command::Taxonomy { file, diff: None } => taxonomy(file.as_deref()),
+        Command::Taxonomy { file, diff: Some(new) } => diff(file.as_deref(), &new),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -43,23 +44,16 @@ fn suggest(Suggest { title, photo, top, json, mask, source }: Suggest) -> Result
     output(&if json { print::json(&answer) } else { print::answer(&answer) })
 }
 
-fn classify(Classify { catalogue, output, mask, mut source }: Classify) -> Result<()> {
-    let catalogue = Catalogue::read(&catalogue)?;
-    let file = WholeFile::create(&output)?;
-    // No seller is waiting for a download.
-    source.making.quality.get_or_insert(Quality::Best);
-    let (listings, progress) = (catalogue.listings()?, bars::progress());
-    let report = |done| progress(Task::Classify, done as u64, listings.len() as u64);
-    let answers = Classifier::new(source.open()?).suggest_all(&listings, &mask.options(1), report)?;
-    warn_about(&catalogue, answers.iter().enumerate().filter_map(|(row, answer)| Some((row, trouble_of(answer)?))));
-    file.finish(&catalogue.with_answers(&answers))?;
-    let confident = answers.iter().flatten().filter(|answer| answer.confident.is_some()).count();
-    eprintln!("Wrote {} rows to {}; {confident} have a confident category", answers.len(), output.display());
-    Ok(())
-}
-
-fn build(Build { taxonomy, output, making }: Build) -> Result<()> {
-    let model = making.model(taxonomy.as_deref())?;
+fn build(Build { taxonomy, from, output, making }: Build) -> Result<()> {
+    Model::check_destination(&output)?;
+    let model = match from {
+        None => making.model(taxonomy.as_deref())?,
+        Some(folder) => {
+            let (old, new) = (Model::open(&folder)?, read_taxonomy(taxonomy.as_deref())?);
+            eprintln!("Since {}: {}", folder.display(), Diff::new(old.taxonomy(), &new).counts());
+            old.carried_over(new, making.cache()?)?
+        }
+    };
     eprintln!("{}", print::built(&model, &model.save(&output)?, &output));
     Ok(())
 }
@@ -70,20 +64,11 @@ fn taxonomy(file: Option<&Path>) -> Result<()> {
     output(&print::json(&taxonomy))
 }
 
-/// Why a row could not be read whole.
-fn trouble_of(answer: &Result<Answer>) -> Option<String> {
-    answer.as_ref().map_or_else(|error| Some(error.to_string()), |answer| answer.warnings.first().cloned())
-}
-
-/// Shows the first few rows' troubles, and counts the rest.
-fn warn_about(catalogue: &Catalogue, mut troubles: impl Iterator<Item = (usize, String)>) {
-    const SHOWN: usize = 5;
-    for (row, trouble) in troubles.by_ref().take(SHOWN) {
-        eprintln!("warning: {}: {trouble}", catalogue.place(row));
-    }
-    if let more @ 1.. = troubles.count() {
-        eprintln!("warning: {more} more rows have no title and no photo, or a photo that cannot be read");
-    }
+fn diff(old: Option<&Path>, new: &Path) -> Result<()> {
+    let (old, new) = (read_taxonomy(old)?, Taxonomy::read(new)?);
+    let diff = Diff::new(&old, &new);
+    eprintln!("{}", diff.counts());
+    diff.to_string().lines().try_for_each(output)
 }
 
 fn read_taxonomy(file: Option<&Path>) -> Result<Taxonomy> {

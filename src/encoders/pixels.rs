@@ -30,11 +30,21 @@ impl Pixels {
     pub fn decode(file: &[u8]) -> Result<Self> {
         use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
 
+        const MAX_MEGAPIXELS: u64 = 120;
+
         let decode = || -> ImageResult<DynamicImage> {
-            if is_cut_off_jpeg(file) {
-                return Err(std::io::Error::other("the file is cut off").into());
+            let refuse = |cause: &str| Err(std::io::Error::other(cause).into());
+            match file {
+                [] => return refuse("the file is empty"),
+                [_, _, _, _, b'f', b't', b'y', b'p', ..] => return refuse("it is HEIC, AVIF or a video"),
+                _ if is_cut_off_jpeg(file) => return refuse("the file is cut off"),
+                _ => (),
             }
             let mut decoder = ImageReader::new(std::io::Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+            let (width, height) = decoder.dimensions();
+            if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
+                return refuse(&format!("{width} by {height} is more than the limit of {MAX_MEGAPIXELS} megapixels"));
+            }
             Limits::default().reserve(decoder.total_bytes())?;
             let orientation = decoder.orientation()?;
             let mut image = DynamicImage::from_decoder(decoder)?;
@@ -47,6 +57,22 @@ impl Pixels {
             ErrorCode::BadPhoto.because(format!("the photo cannot be decoded ({}); {advice}", cause.trim()))
         })?;
         Self::squash(&if image.has_alpha() { on_white(&image.into_rgba8()) } else { image.into_rgb8() })
+    }
+
+    /// A file that decodes to the same pixels.
+    #[cfg(feature = "formats")]
+    pub fn to_png(&self) -> Vec<u8> {
+        let (mut file, side) = (std::io::Cursor::new(Vec::new()), SIDE as u32);
+        image::write_buffer_with_format(
+            &mut file,
+            &self.0,
+            side,
+            side,
+            image::ColorType::Rgb8,
+            image::ImageFormat::Png,
+        )
+        .expect("memory takes any image");
+        file.into_inner()
     }
 
     /// Bilinear and antialiased, as when the encoder was trained.

@@ -10,7 +10,7 @@ pub use scores::Scores;
 
 use crate::head::levels::Levels;
 use crate::head::{Evidence, Head};
-use crate::{Answer, Classifier, Listing, Options, Result};
+use crate::{Answer, Classifier, Listing, Options, Result, Suggestion};
 
 /// A labelled row, and what a model made of it.
 #[derive(Clone, Debug)]
@@ -36,10 +36,10 @@ impl Outcome {
     }
 }
 
-/// Classifies labelled listings. `on_progress` hears how many are done.
+/// Classifies listings, each with one or more labels of which any is right. `on_progress` hears how many are done.
 pub fn evaluate(
     classifier: &mut Classifier,
-    (listings, labels): (&[Listing], &[usize]),
+    (listings, labels): (&[Listing], &[Vec<usize>]),
     options: &Options,
     decoding: Decoding,
     on_progress: impl FnMut(usize),
@@ -56,9 +56,11 @@ pub fn evaluate(
         (head.suggest(&evidence, &choice), levels.as_ref().and_then(decode))
     };
     let judged = classifier.read_all(listings, on_progress, judge)?;
-    let outcome = |((answer, decoded), &label): ((_, Option<_>), _)| {
-        let outcome = Outcome::new(label, answer);
-        Outcome { path: decoded.unwrap_or(outcome.path), ..outcome }
+    let outcome = |((answer, decoded), labels): ((_, Option<_>), &Vec<usize>)| {
+        let outcome = Outcome::new(labels[0], answer);
+        let mut suggested = outcome.answer.iter().flat_map(|answer| &answer.suggestions).map(Suggestion::category);
+        let label = suggested.find(|category| labels.contains(category)).unwrap_or(outcome.label);
+        Outcome { label, path: decoded.unwrap_or(outcome.path), ..outcome }
     };
     Ok(judged.into_iter().zip(labels).map(outcome).collect())
 }

@@ -33,6 +33,13 @@ impl Projection {
         Ok(Self { pages: pages.into_iter().map(load).collect(), width, rows })
     }
 
+    /// The rows that [`Self::put`] stored, one after another.
+    pub fn take_values(weights: &mut Weights, name: &str, rows: usize, width: usize) -> Result<Vec<f32>> {
+        let table = weights.take_table(name, width.next_multiple_of(RUN))?;
+        let rows: Option<Vec<_>> = (0..rows).map(|row| table.row(row)).collect();
+        Ok(rows.ok_or_else(|| unusable(name))?.iter().flat_map(|row| &row[..width]).copied().collect())
+    }
+
     /// The vector's dot product with each row.
     pub fn apply(&self, vector: &[f32]) -> Result<Vec<f32>> {
         if vector.len() != self.width {

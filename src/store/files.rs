@@ -1,7 +1,7 @@
 //! Reading with errors that name the file, and writing whole or not at all.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -29,37 +29,61 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     read().map_err(failed("read", path))
 }
 
-/// A file that appears under its name only once it is whole. Dropped before that, it leaves nothing behind.
+/// A file that has no name until it is whole, so that even a killed run leaves nothing behind.
+#[cfg(feature = "cli")]
 pub struct WholeFile<'a> {
     path: &'a Path,
-    temporary: tempfile::NamedTempFile,
+    draft: io::BufWriter<fs::File>,
 }
 
+#[cfg(feature = "cli")]
 impl<'a> WholeFile<'a> {
     pub fn create(path: &'a Path) -> Result<Self> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let create = || {
-            // Not tempfile's own private mode: a web server has to be able to read a model.
-            let temporary = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-            if let Ok(replaced) = fs::metadata(path) {
-                if !replaced.is_file() {
-                    return Err(io::Error::other("it is not a plain file"));
-                }
-                temporary.as_file().set_permissions(replaced.permissions())?;
-            }
-            Ok(temporary)
-        };
-        Ok(Self { path, temporary: create().map_err(failed("write", path))? })
+        let draft = permissions_of(path).and_then(|_| tempfile::tempfile_in(folder_of(path)));
+        Ok(Self { path, draft: io::BufWriter::new(draft.map_err(failed("write", path))?) })
     }
 
-    pub fn finish(mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.temporary.write_all(bytes).and_then(|()| self.temporary.as_file().sync_all());
-        written.and_then(|()| Ok(self.temporary.persist(self.path).map(drop)?)).map_err(failed("write", self.path))
+    pub fn writer(&mut self) -> &mut dyn io::Write {
+        &mut self.draft
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        io::Seek::rewind(&mut self.draft).map_err(failed("write", self.path))?;
+        replace(self.path, self.draft.get_ref())
     }
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    WholeFile::create(path)?.finish(bytes)
+    replace(path, bytes)
+}
+
+fn replace(path: &Path, mut content: impl Read) -> Result<()> {
+    let mut write = || {
+        // Not tempfile's own private mode: a web server has to be able to read a model.
+        let mut temporary = tempfile::Builder::new().make_in(folder_of(path), |path| fs::File::create_new(path))?;
+        permissions_of(path)?.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
+        io::copy(&mut content, temporary.as_file_mut())?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary.persist(path).map(drop)?)
+    };
+    write().map_err(failed("write", path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Those of the file that would be replaced, if there is one.
+fn permissions_of(path: &Path) -> io::Result<Option<fs::Permissions>> {
+    match fs::metadata(path) {
+        Ok(replaced) if !replaced.is_file() => Err(io::Error::other("it is not a plain file")),
+        replaced => Ok(replaced.ok().map(|replaced| replaced.permissions())),
+    }
+}
+
+/// Changes whenever the content of any of the files does.
+pub fn fingerprint<'a>(files: impl IntoIterator<Item = &'a ModelFile>) -> String {
+    ModelFile::of(String::from_iter(files.into_iter().map(|file| file.name.as_str())).as_bytes()).name
 }
 
 /// The checked content of one part's files.
@@ -90,8 +114,7 @@ impl Shards {
     }
 
     pub fn fingerprint(&self) -> String {
-        let names: String = self.0.par_iter().map(|content| ModelFile::of(content).name).collect();
-        ModelFile::of(names.as_bytes()).name
+        fingerprint(&self.0.par_iter().map(|content| ModelFile::of(content)).collect::<Vec<_>>())
     }
 
     pub fn unpack(self) -> Result<Weights> {

@@ -1,13 +1,19 @@
-//! Everything that touches the disk or the network on the way to a model.
+//! Everything that touches the disk or the network.
 
 mod cache;
+mod catalogue;
 mod checkpoint;
 mod convert;
 mod features;
+#[cfg(feature = "cli")]
+mod fetch;
 pub(crate) mod files;
+#[cfg(feature = "cli")]
+mod journal;
 mod model;
+mod parts;
 mod sources;
-mod vectors;
+pub(crate) mod vectors;
 mod vocabulary;
 
 pub use cache::Cache;
@@ -15,4 +21,5 @@ pub use cache::Cache;
 pub(crate) use convert::Changes;
 pub use features::read_features;
 pub use model::Model;
-pub(crate) use vectors::VectorCache;
+#[cfg(feature = "cli")]
+pub(crate) use {fetch::Fetcher, journal::Journal};

@@ -3,33 +3,31 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use burn::tensor::{Device, read_sync};
+use std::sync::OnceLock;
 
 use super::Cache;
 use super::files::{self, Shards};
 use crate::encoders::{Encoder, TextEncoder};
+use crate::head::learned::Learned;
 use crate::head::names;
-use crate::model::{Manifest, Part, Quality, Weights};
-use crate::ops::Tuned;
-use crate::taxonomy::Taxonomy;
-use crate::{ErrorCode, Result, Task};
+use crate::model::{Manifest, Part, Quality};
+use crate::taxonomy::{Diff, Taxonomy};
+use crate::{ErrorCode, Result};
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
-/// Categories read between reports of progress.
-const NAMES_AT_ONCE: usize = 128;
 
 /// Everything that a [`Classifier`](crate::Classifier) needs. Opening one reads little; parts follow on demand.
 pub struct Model {
     taxonomy: Taxonomy,
     quality: Quality,
-    origin: Origin,
+    pub(super) origin: Origin,
     own_features: bool,
     /// What training has made.
-    trained: BTreeMap<Part, Shards>,
+    pub(super) trained: BTreeMap<Part, Shards>,
+    pub(super) small_text: OnceLock<TextEncoder>,
 }
 
-enum Origin {
+pub(super) enum Origin {
     Folder(PathBuf, Manifest),
     Names(Cache),
 }
@@ -40,21 +38,50 @@ impl Model {
         let manifest = read_manifest(folder)?;
         let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
         let Manifest { quality, own_features, .. } = manifest;
-        Ok(Self {
-            taxonomy,
-            quality,
-            origin: Origin::Folder(folder.into(), manifest),
-            own_features,
-            trained: BTreeMap::new(),
-        })
+        Ok(Self { own_features, ..Self::new(taxonomy, quality, Origin::Folder(folder.into(), manifest)) })
     }
 
     /// A model from a taxonomy's names alone. With no `quality`, it is compact for English names and best for others.
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
-        let small_text =
-            || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
-        let quality = quality.map_or_else(|| names::default_quality(&taxonomy, small_text()?.tokenizer()), Ok)?;
-        Ok(Self { taxonomy, quality, origin: Origin::Names(cache), own_features: false, trained: BTreeMap::new() })
+        let mut model = Self::new(taxonomy, quality.unwrap_or(Quality::Compact), Origin::Names(cache));
+        if quality.is_none() {
+            let small_text = model.text_encoder(Encoder::SmallText)?;
+            model.quality = names::default_quality(&model.taxonomy, small_text.tokenizer())?;
+        }
+        Ok(model)
+    }
+
+    /// A model for the next version of the tree, with this one's encoders and all that it has learned about the
+    /// categories that are still there.
+    pub fn carried_over(&self, mut taxonomy: Taxonomy, cache: Cache) -> Result<Self> {
+        let matches = Diff::new(&self.taxonomy, &taxonomy).matches().to_vec();
+        let mut trained = BTreeMap::new();
+        if self.is_trained() {
+            let learned = Learned::from_weights(self.load(Part::Head)?, &self.taxonomy)?;
+            // Parents that rows were labelled with stay selectable.
+            for (category, found) in matches.iter().enumerate() {
+                let is_labelled_parent =
+                    |old: usize| !self.taxonomy.categories()[old].leaf && learned.scorer.name_trust[old] < 1.0;
+                if found.is_some_and(|found| is_labelled_parent(found.old)) {
+                    taxonomy.make_selectable(category);
+                }
+            }
+            let carried = learned.carried_over(&taxonomy, &matches);
+            if carried.bias.is_empty() {
+                return Err(ErrorCode::BadOption
+                    .because("none of the categories that the model has learned is in this taxonomy"));
+            }
+            trained.insert(Part::Head, Shards(carried.to_weights().pack()));
+        }
+        // Training may have tuned them.
+        for part in [Part::SmallText, Part::Photo].into_iter().filter(|_| !self.own_features) {
+            trained.insert(part, self.shards(part)?);
+        }
+        Ok(Self { own_features: self.own_features, trained, ..Self::new(taxonomy, self.quality, Origin::Names(cache)) })
+    }
+
+    fn new(taxonomy: Taxonomy, quality: Quality, origin: Origin) -> Self {
+        Self { taxonomy, quality, origin, own_features: false, trained: BTreeMap::new(), small_text: OnceLock::new() }
     }
 
     /// The tree that it answers from.
@@ -110,15 +137,6 @@ impl Model {
         Ok(manifest)
     }
 
-    pub(crate) fn load(&self, part: Part) -> Result<Weights> {
-        self.shards(part)?.unpack()
-    }
-
-    /// Changes whenever the encoder's weights do.
-    pub(crate) fn fingerprint(&self, encoder: Encoder) -> Result<String> {
-        Ok(self.shards(encoder.weights())?.fingerprint())
-    }
-
     #[cfg(feature = "train")]
     pub(crate) fn prepare_for_training(&mut self, labels: &[usize], own_features: bool) -> Result<()> {
         if self.is_trained() || matches!(self.origin, Origin::Folder(..)) {
@@ -133,50 +151,9 @@ impl Model {
     }
 
     #[cfg(feature = "train")]
-    pub(crate) fn replace(&mut self, part: Part, weights: &Weights) {
+    pub(crate) fn replace(&mut self, part: Part, weights: &crate::model::Weights) {
+        self.small_text.take();
         self.trained.insert(part, Shards(weights.pack()));
-    }
-
-    fn shards(&self, part: Part) -> Result<Shards> {
-        if let Some(shards) = self.trained.get(&part) {
-            return Ok(shards.clone());
-        }
-        let cache = match &self.origin {
-            Origin::Folder(folder, manifest) => return Shards::read(folder, &manifest.parts[&part]),
-            Origin::Names(cache) => cache,
-        };
-        match part {
-            Part::Taxonomy => {
-                let mut weights = Weights::default();
-                weights.put_text("taxonomy", self.taxonomy.to_json());
-                Ok(Shards(weights.pack()))
-            }
-            Part::Head => Err(crate::model::unusable("head")),
-            Part::SmallText => cache.encoder_shards(Encoder::SmallText),
-            Part::LargeText => cache.encoder_shards(Encoder::LargeText),
-            Part::Photo => cache.encoder_shards(Encoder::Photo),
-            Part::SmallTextNames => self.name_shards(Encoder::SmallText, cache),
-            Part::LargeTextNames => self.name_shards(Encoder::LargeText, cache),
-        }
-    }
-
-    fn name_shards(&self, encoder: Encoder, cache: &Cache) -> Result<Shards> {
-        let weights = self.shards(encoder.weights())?;
-        let key = format!("names {} {} {}", names::RECIPE, weights.fingerprint(), self.taxonomy.to_json());
-        cache.remember(&key, || {
-            let reader = TextEncoder::load(encoder, weights.unpack()?, &Device::flex())?;
-            let selectable = self.taxonomy.selectable();
-            let mut vectors = vec![None; self.taxonomy.categories().len()];
-            for (index, batch) in selectable.chunks(NAMES_AT_ONCE).enumerate() {
-                let texts: Vec<_> =
-                    batch.iter().map(|&category| names::texts(encoder, &self.taxonomy, category)).collect();
-                for (&category, vector) in batch.iter().zip(read_sync(names::encode(&reader, &texts))?) {
-                    vectors[category] = Some(vector);
-                }
-                cache.report(Task::ReadNames, (index * NAMES_AT_ONCE + batch.len()) as u64, selectable.len() as u64);
-            }
-            Ok(names::to_weights(&vectors, encoder.width()))
-        })
     }
 }
 

@@ -1,28 +1,84 @@
-//! Our own layout: nested JSON.
+//! Trees in JSON: nested under the usual keys, as a flat list, or as plain objects whose keys are the names.
 
-use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Category, Taxonomy, bad};
+use super::layout::{IDS, Layout, NAMES, PARENTS, PATHS, is_among};
+use super::parents::{self, Entry};
+use super::{Category, SEPARATOR, Taxonomy, bad, path_list};
 use crate::Result;
+use crate::text::key;
+
+const CHILDREN: &str = "children subcategories categories childcategories childrendata childnodes \
+                        childcategorytreenodes subcategory subcats subitems subs sub child items nodes";
+/// What else a file or an API may keep its tree under.
+const WRAPPERS: &str = "results result data taxonomy tree categorytree rootcategorynode root verticals";
+
+type Fields = Map<String, Value>;
 
 pub fn read(text: &str) -> Result<Taxonomy> {
-    let value = serde_json::from_str(text).map_err(|cause| bad(format!("the JSON is malformed: {cause}")))?;
-    let no_categories = || bad(r#"the JSON must look like {"categories": [{"name": "Shoes", "children": [...]}]}"#);
-    let Value::Object(mut fields) = value else { return Err(no_categories()) };
-    let Some(Value::Array(categories)) = fields.remove("categories") else { return Err(no_categories()) };
-    let mut taxonomy = Taxonomy {
-        name: take_text(&mut fields, "name")?,
-        version: take_text(&mut fields, "version")?,
-        categories: Vec::new(),
+    let mut value: Value =
+        serde_json::from_str(text).map_err(|cause| bad(format!("the JSON is malformed: {cause}")))?;
+    let (mut name, mut version) = (None, None);
+    while let Value::Object(fields) = &mut value
+        && let Some(wrapper) = wrapper(fields)
+    {
+        (name, version) = (name.or(text_of(fields, "name")?), version.or(text_of(fields, "version")?));
+        value = fields[&wrapper].take();
+        // Shopify has a flat list for each of its top-level categories.
+        if let ("verticals", Value::Array(verticals)) = (wrapper.as_str(), &mut value) {
+            let lists = verticals.iter_mut().filter_map(|vertical| vertical.get_mut("categories")?.as_array_mut());
+            value = lists.flat_map(std::mem::take).collect();
+        }
+    }
+    Ok(Taxonomy { name, version, ..read_list(members(value)?)? })
+}
+
+/// The key that holds the whole tree. Beside other lists it is more likely a category, such as "Children".
+fn wrapper(fields: &Fields) -> Option<String> {
+    let lists = fields.values().filter(|value| is_list(value)).count();
+    let holds_all = |name: &str, value: &Value| lists == 1 || (name == name.to_lowercase() && has_nodes(value));
+    let is_usual = |name: &str| is_among(CHILDREN, &key(name)) || is_among(WRAPPERS, &key(name));
+    let found = fields.iter().find(|(name, value)| is_list(value) && is_usual(name) && holds_all(name, value));
+    found.map(|(name, _)| name.clone())
+}
+
+fn read_list(list: Vec<Value>) -> Result<Taxonomy> {
+    let objects: Vec<_> = list.iter().filter_map(Value::as_object).collect();
+    let parent_of = |fields: &Fields| match field(fields, PARENTS) {
+        Some(Value::Object(parent)) => field(parent, IDS).map(cell).unwrap_or_default(),
+        parent => parent.map(cell).unwrap_or_default(),
     };
-    read_children(&mut taxonomy, None, categories)?;
-    Ok(taxonomy)
+    let names_parent = |fields: &&Fields| !parents::is_none(&parent_of(fields));
+    let nests = objects.iter().any(|fields| field(fields, CHILDREN).is_some_and(is_list));
+    if objects.iter().any(names_parent) && !(nests && objects.iter().all(names_parent)) {
+        let entry = |(value, number): (&Value, usize)| {
+            let (place, parent) = (format!("category {number}"), value.as_object().map(parent_of).unwrap_or_default());
+            Ok(Entry { category: read_category(value).map_err(|error| error.at(&place))?, parent, place })
+        };
+        return parents::build(list.iter().zip(1..).map(entry).collect::<Result<_>>()?);
+    }
+    if objects.is_empty() {
+        let lines: Vec<_> = list.iter().map(cell).collect();
+        return path_list::read_lines(lines.iter().map(String::as_str).zip(1..), "category");
+    }
+    // A "name" is taken as it stands. Other keys may hold paths or levels, as a table's columns do.
+    let has_path = |fields: &&Fields| field(fields, PATHS).is_some_and(|path| cell(path).contains('>'));
+    let is_rows = objects.iter().any(has_path) || objects.iter().all(|fields| field(fields, "name").is_none());
+    let keys = std::collections::BTreeSet::from_iter(objects.iter().flat_map(|fields| fields.keys()));
+    if let Some(layout) =
+        Layout::of(keys.iter().map(|key| key.as_str())).filter(|_| is_rows && !nests && keys.len() < 40)
+    {
+        let cells = |value: &Value| keys.iter().map(|&key| cell(&value[key])).collect();
+        return layout.build(&Vec::from_iter((1..).zip(list.iter().map(cells))), "category");
+    }
+    let mut taxonomy = Taxonomy::default();
+    read_children(&mut taxonomy, None, list).map(|()| taxonomy)
 }
 
 fn read_children(taxonomy: &mut Taxonomy, parent: Option<usize>, children: Vec<Value>) -> Result<()> {
     for (child, number) in children.into_iter().zip(1..) {
-        let pushed = read_category(child, parent).and_then(|(category, below)| Ok((taxonomy.push(category)?, below)));
+        let read = read_category(&child).and_then(|category| Ok((category, children_of(child)?)));
+        let pushed = read.and_then(|(category, below)| Ok((taxonomy.push(Category { parent, ..category })?, below)));
         let (index, below) = pushed.map_err(|error| match parent {
             Some(parent) => error.at(format!("child {number} of \"{}\"", taxonomy.path_text(parent))),
             None => error.at(format!("top-level category {number}")),
@@ -32,91 +88,101 @@ fn read_children(taxonomy: &mut Taxonomy, parent: Option<usize>, children: Vec<V
     Ok(())
 }
 
-fn read_category(value: Value, parent: Option<usize>) -> Result<(Category, Vec<Value>)> {
-    let Value::Object(mut fields) = value else { return Err(bad("a category must be an object with a \"name\"")) };
-    let category = Category {
-        id: take_text(&mut fields, "id")?.unwrap_or_default(),
-        name: take_text(&mut fields, "name")?.ok_or_else(|| bad("a category needs a \"name\""))?,
-        synonyms: take(&mut fields, "synonyms", "a list of strings")?,
-        examples: take(&mut fields, "examples", "a list of strings")?,
-        selectable: take(&mut fields, "selectable", "true or false")?,
-        parent,
-        leaf: true,
+fn read_category(value: &Value) -> Result<Category> {
+    let fields = match value {
+        Value::String(name) => return Ok(Category { name: name.clone(), ..Category::default() }),
+        // eBay keeps a node's own fields one step further in.
+        Value::Object(fields) => fields.get("category").and_then(Value::as_object).unwrap_or(fields),
+        _ => return Err(bad("a category must be a name, or an object with a \"name\"")),
     };
-    let children = match fields.remove("children") {
-        Some(Value::Array(children)) => children,
-        None | Some(Value::Null) => Vec::new(),
-        Some(_) => return Err(bad("\"children\" must be a list")),
+    Ok(Category {
+        id: text_of(fields, IDS)?.unwrap_or_default(),
+        name: text_of(fields, NAMES)?.ok_or_else(|| bad("a category needs a \"name\""))?,
+        synonyms: typed(fields, "synonyms", "a list of strings")?,
+        examples: typed(fields, "examples", "a list of strings")?,
+        selectable: typed(fields, "selectable", "true or false")?,
+        ..Category::default()
+    })
+}
+
+fn children_of(value: Value) -> Result<Vec<Value>> {
+    let Value::Object(fields) = value else { return Ok(Vec::new()) };
+    let mut children = Vec::new();
+    for (name, value) in fields {
+        // Other keys are the shop's business, unless ignoring them would flatten the tree without a word.
+        let seems_to_nest = ["child", "sub", "categor"].iter().any(|word| key(&name).contains(word));
+        if is_among(CHILDREN, &key(&name)) && (is_list(&value) || name == "children") {
+            children.extend(members(value)?);
+        } else if seems_to_nest && value[0].is_object() {
+            return Err(bad(format!("\"{name}\" is not read; nest categories under \"children\"")));
+        }
+    }
+    Ok(children)
+}
+
+/// The categories of a list, or of an object whose keys are their names or their ids.
+fn members(value: Value) -> Result<Vec<Value>> {
+    let object = |fields: [(&str, Value); 2]| Value::from_iter(fields);
+    let member = |(name, value): (String, Value)| match value {
+        Value::Object(mut fields) if field(&fields, NAMES).is_some_and(Value::is_string) => {
+            fields.entry("id").or_insert(name.into());
+            Ok(fields.into())
+        }
+        Value::String(path) if name.parse::<u64>().is_ok() => {
+            Ok(object([("id", name.into()), ("category", path.into())]))
+        }
+        Value::Number(id) => Ok(object([("name", name.into()), ("id", id.into())])),
+        Value::Null | Value::Array(_) | Value::Object(_) => Ok(object([("name", name.into()), ("children", value)])),
+        _ => Err(bad(format!(r#"it is not clear what "{name}" is; write {{"categories": [{{"name": "Shoes"}}]}}"#))),
     };
-    // Other keys are the shop's business, unless ignoring them would flatten the tree without a word.
-    let holds_the_tree = |key: &str, value: &Value| {
-        let key = key.to_lowercase();
-        let nests = ["child", "sub", "categor", "items", "nodes"].iter().any(|word| key.contains(word));
-        (nests && value[0].is_object()) || (key.starts_with("parent") && parent.is_none() && names_a_parent(value))
-    };
-    match fields.iter().find(|(key, value)| holds_the_tree(key, value)) {
-        Some((key, _)) => Err(bad(format!("\"{key}\" is not read; nest categories under \"children\""))),
-        None => Ok((category, children)),
+    match value {
+        Value::Array(list) => Ok(list),
+        Value::Object(fields) => fields.into_iter().map(member).collect(),
+        Value::Null => Ok(Vec::new()),
+        _ => Err(bad("\"children\" must be a list")),
     }
 }
 
-fn names_a_parent(value: &Value) -> bool {
-    !(value.is_null() || *value == 0 || *value == "" || *value == "0")
+fn is_list(value: &Value) -> bool {
+    value.is_array() || value.is_object()
 }
 
-fn take<T: Default + serde::de::DeserializeOwned>(fields: &mut Map<String, Value>, key: &str, kind: &str) -> Result<T> {
-    let value: Option<T> = serde_json::from_value(fields.remove(key).unwrap_or_default())
-        .map_err(|_| bad(format!("\"{key}\" must be {kind}")))?;
-    Ok(value.unwrap_or_default())
+fn has_nodes(value: &Value) -> bool {
+    value[0].is_object() || value.as_object().is_some_and(|fields| field(fields, CHILDREN).is_some())
+}
+
+/// The value under the first of these names, in any letter case and punctuation.
+fn field<'a>(fields: &'a Fields, names: &str) -> Option<&'a Value> {
+    let rank = |name: &str| {
+        let key = key(name);
+        names.split(' ').position(|usual| usual == key)
+    };
+    let found =
+        fields.iter().filter(|(_, value)| !value.is_null()).filter_map(|(name, value)| Some((rank(name)?, value)));
+    found.min_by_key(|(rank, _)| *rank).map(|(_, value)| value)
 }
 
 /// Ids, versions and names such as 2027 are often written as numbers.
-fn take_text(fields: &mut Map<String, Value>, key: &str) -> Result<Option<String>> {
-    match fields.get(key) {
-        Some(Value::Number(_)) => Ok(fields.remove(key).map(|number| number.to_string())),
-        _ => take(fields, key, "a string"),
+fn text_of(fields: &Fields, names: &str) -> Result<Option<String>> {
+    match field(fields, names) {
+        Some(Value::Array(_) | Value::Object(_) | Value::Bool(_)) => {
+            Err(bad(format!("\"{}\" must be a string", names.split(' ').next().unwrap_or(names))))
+        }
+        value => Ok(value.map(cell)),
     }
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    version: Option<&'a str>,
-    categories: Vec<Node<'a>>,
+fn typed<T: Default + serde::de::DeserializeOwned>(fields: &Fields, name: &str, kind: &str) -> Result<T> {
+    let value = field(fields, name).map(T::deserialize).transpose();
+    Ok(value.map_err(|_| bad(format!("\"{name}\" must be {kind}")))?.unwrap_or_default())
 }
 
-#[derive(Serialize)]
-struct Node<'a> {
-    id: &'a str,
-    name: &'a str,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    selectable: bool,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    synonyms: &'a [String],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    examples: &'a [String],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    children: Vec<Node<'a>>,
-}
-
-/// Writes the layout that [`Taxonomy::parse`] reads.
-impl Serialize for Taxonomy {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let categories = nest(&self.categories, None, &mut 0);
-        Document { name: self.name.as_deref(), version: self.version.as_deref(), categories }.serialize(serializer)
+/// A value as a table would hold it. A list is the names of a path.
+fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.trim().into(),
+        Value::Number(number) => number.to_string(),
+        Value::Array(names) => names.iter().map(cell).collect::<Vec<_>>().join(SEPARATOR),
+        _ => String::new(),
     }
-}
-
-/// The children of `parent`, which start at `next`.
-fn nest<'a>(categories: &'a [Category], parent: Option<usize>, next: &mut usize) -> Vec<Node<'a>> {
-    let mut nodes = Vec::new();
-    while let Some(category) = categories.get(*next).filter(|category| category.parent == parent) {
-        let Category { id, name, synonyms, examples, selectable, leaf, .. } = category;
-        *next += 1;
-        let children = nest(categories, Some(*next - 1), next);
-        nodes.push(Node { id, name, selectable: *selectable && !leaf, synonyms, examples, children });
-    }
-    nodes
 }

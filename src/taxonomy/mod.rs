@@ -2,12 +2,23 @@
 
 #[cfg(feature = "native")]
 mod built_in;
+#[cfg(feature = "native")]
+mod diff;
 mod json;
 mod labels;
+mod layout;
+mod parents;
 mod path_list;
+mod reading;
+#[cfg(feature = "formats")]
+mod tables;
+mod writing;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+#[cfg(feature = "native")]
+pub use diff::{Diff, Match};
 pub use labels::Labels;
 
 use crate::model::{Weights, unusable};
@@ -42,7 +53,8 @@ pub struct Taxonomy {
     pub name: Option<String>,
     /// The shop's own version label.
     pub version: Option<String>,
-    categories: Vec<Category>,
+    /// Shared, so that a model and its head can each hold the tree.
+    categories: Arc<Vec<Category>>,
 }
 
 impl Taxonomy {
@@ -54,43 +66,18 @@ impl Taxonomy {
     pub const MAX_DEPTH: usize = 32;
     /// The most characters in all the names of a path.
     pub const MAX_PATH_LENGTH: usize = 1000;
+    /// The name that Google's text files give its tree.
+    pub const GOOGLE: &str = "Google Product Taxonomy";
 
-    /// Reads JSON or a list of paths. Errors start with `file_name`.
-    pub fn parse(bytes: &[u8], file_name: &str) -> Result<Self> {
-        let parse = || {
-            if bytes.len() > Self::MAX_BYTES {
-                return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)));
-            }
-            // A table's rows would pass for a list of top-level names.
-            let table = [".csv", ".tsv", ".xls", ".xlsx"].iter().any(|end| file_name.to_lowercase().ends_with(end));
-            let other_layout = || bad("a taxonomy must be JSON, or text with one \"A > B > C\" path a line");
-            if table {
-                return Err(other_layout());
-            }
-            let text = crate::text::decode(bytes).map_err(bad)?;
-            match text.trim_start().chars().next() {
-                Some('{' | '[') => json::read(&text),
-                Some('<') => Err(other_layout().at("this is HTML or XML")),
-                _ => path_list::read(&text),
-            }
-        };
-        parse().and_then(Self::checked).map_err(|error| error.at(file_name))
-    }
-
-    /// Reads a file of JSON or a list of paths.
-    #[cfg(feature = "native")]
-    pub fn read(path: &std::path::Path) -> Result<Self> {
-        Self::parse(&crate::store::files::read(path, Self::MAX_BYTES)?, &path.display().to_string())
-    }
-
-    /// The tree that paths spell out, each given with its line for errors. Every one of them is selectable.
+    /// The tree that paths spell out, each given with its row for errors. Every one of them is selectable.
     pub fn from_paths<'a>(paths: impl IntoIterator<Item = (&'a str, usize)>) -> Result<Self> {
-        path_list::build(paths.into_iter().map(|(path, line)| ("", path, line))).and_then(Self::checked)
+        let paths = paths.into_iter().map(|(path, row)| (path_list::steps("", path), row));
+        path_list::build(paths, "row").and_then(Self::checked)
     }
 
     /// Lets paths end at a category, as they may where training rows do.
     pub fn make_selectable(&mut self, category: usize) {
-        self.categories[category].selectable = true;
+        Arc::make_mut(&mut self.categories)[category].selectable = true;
     }
 
     /// Reads the part of a model that holds its tree.
@@ -164,18 +151,18 @@ impl Taxonomy {
             return Err(bad(format!("a path is longer than {} characters", Self::MAX_PATH_LENGTH)));
         }
         if let Some(parent) = category.parent {
-            self.categories[parent].leaf = false;
+            Arc::make_mut(&mut self.categories)[parent].leaf = false;
         }
-        self.categories.push(Category { leaf: true, ..category });
+        Arc::make_mut(&mut self.categories).push(Category { leaf: true, ..category });
         if self.categories[index].id.is_empty() {
-            self.categories[index].id = self.path_text(index);
+            Arc::make_mut(&mut self.categories)[index].id = self.path_text(index);
         }
         Ok(index)
     }
 
     /// Settles where paths may end, and refuses a tree that cannot be used.
     fn checked(mut self) -> Result<Self> {
-        for category in &mut self.categories {
+        for category in Arc::make_mut(&mut self.categories) {
             category.selectable = (category.selectable || category.leaf) && !is_placeholder(&category.name);
         }
         if !self.categories.iter().any(|category| category.selectable) {

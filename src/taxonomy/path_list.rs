@@ -6,6 +6,9 @@ use super::{Category, Taxonomy, bad, too_deep};
 use crate::Result;
 use crate::text::single_spaced;
 
+/// Lines may repeat, so there can be more of them than categories.
+const MAX_LINES: usize = 10 * Taxonomy::MAX_CATEGORIES;
+
 /// A category, before the tree is put in depth-first order.
 #[derive(Default)]
 struct Draft<'a> {
@@ -17,32 +20,59 @@ struct Draft<'a> {
     children: Vec<usize>,
 }
 
+/// A category along a path: its id, which may be empty, and its name.
+pub type Step<'a> = (&'a str, &'a str);
+
 pub fn read(text: &str) -> Result<Taxonomy> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
-    let (comments, paths): (Vec<_>, Vec<_>) =
-        lines.filter(|(line, _)| !line.is_empty()).partition(|(line, _)| is_comment(line));
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let indents = lines.clone().filter(|line| !line.trim().is_empty()).map(indent);
+    if !text.contains('>') && indents.clone().max() > indents.min().map(|least| least + 1) {
+        return Err(bad("levels that are indented with spaces are not read; use tabs, or \"A > B > C\" paths"));
+    }
+    read_lines(lines.map(str::trim).zip(1..), "line")
+}
+
+/// From trimmed lines with their numbers. Errors call each a `unit`.
+pub fn read_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>, unit: &str) -> Result<Taxonomy> {
+    let lines = lines.filter(|(line, _)| !line.is_empty());
+    let lines: Vec<_> = lines.take(MAX_LINES + 1).collect();
+    if lines.len() > MAX_LINES {
+        return Err(bad(format!("there are more than {MAX_LINES} {unit}s")));
+    }
+    let (comments, paths): (Vec<_>, Vec<_>) = lines.into_iter().partition(|(line, _)| is_comment(line));
     // "0 - 3 months" is a name, unless most lines start that way.
     let has_ids = paths.iter().filter(|(line, _)| split_id(line).is_some()).count() * 2 > paths.len();
 
     let entry = |(text, line)| match split_id(text) {
         Some((id, path)) if has_ids => Ok((id, path, line)),
-        None if has_ids => Err(bad(format!("line {line}: it has no id, though other lines do"))),
+        None if has_ids => Err(bad(format!("{unit} {line}: it has no id, though others do"))),
         _ => Ok(("", text, line)),
     };
     let version = comments.first().and_then(|(comment, _)| version_in(comment));
-    Ok(Taxonomy { version, ..build(paths.into_iter().map(entry).collect::<Result<Vec<_>>>()?)? })
+    let is_googles = comments.first().is_some_and(|(comment, _)| comment.contains("Google_Product_Taxonomy"));
+    let entries = paths.into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+    let taxonomy = build(entries.into_iter().map(|(id, path, line)| (steps(id, path), line)), unit)?;
+    Ok(Taxonomy { name: is_googles.then(|| Taxonomy::GOOGLE.into()), version, ..taxonomy })
 }
 
-/// From ids, which may be empty, with their paths and the lines that they stand on.
-pub fn build<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, usize)>) -> Result<Taxonomy> {
+/// The steps of a path whose last category has this `id`, cut off just past the limit.
+pub fn steps<'a>(id: &'a str, path: &'a str) -> Vec<Step<'a>> {
+    let mut steps: Vec<_> = path.splitn(Taxonomy::MAX_DEPTH + 1, '>').map(|name| ("", name)).collect();
+    steps.last_mut().expect("any text has a first part").0 = id;
+    steps
+}
+
+/// From paths, each with the number of the `unit` that it stands on.
+pub fn build<'a>(paths: impl IntoIterator<Item = (Vec<Step<'a>>, usize)>, unit: &str) -> Result<Taxonomy> {
     let mut drafts = vec![Draft::default()];
     let mut by_parent_and_name = HashMap::new();
-    for (id, path, line) in entries {
+    for (steps, line) in paths {
         let mut parent = 0;
-        let mut names = path.split('>').zip(1..).peekable();
-        while let Some((name, depth)) = names.next() {
+        let mut names = steps.into_iter().zip(1..).peekable();
+        while let Some(((id, name), depth)) = names.next() {
             if depth > Taxonomy::MAX_DEPTH {
-                return Err(too_deep().at(format!("line {line}")));
+                return Err(too_deep().at(format!("{unit} {line}")));
             }
             let last = names.peek().is_none();
             let fresh = drafts.len();
@@ -53,8 +83,9 @@ pub fn build<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, usize)>) -
                 drafts.push(Draft { name, line, ..Draft::default() });
                 drafts[parent].children.push(node);
             }
-            if last {
-                (drafts[node].id, drafts[node].has_own_line) = (id, true);
+            drafts[node].has_own_line |= last;
+            if drafts[node].id.is_empty() {
+                drafts[node].id = id;
             }
             parent = node;
         }
@@ -64,17 +95,23 @@ pub fn build<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str, usize)>) -
     }
 
     let mut taxonomy = Taxonomy::default();
-    push_children(&mut taxonomy, &drafts, 0, None)?;
+    push_children(&mut taxonomy, &drafts, 0, None, unit)?;
     Ok(taxonomy)
 }
 
-fn push_children(taxonomy: &mut Taxonomy, drafts: &[Draft], draft: usize, parent: Option<usize>) -> Result<()> {
+fn push_children(
+    taxonomy: &mut Taxonomy,
+    drafts: &[Draft],
+    draft: usize,
+    parent: Option<usize>,
+    unit: &str,
+) -> Result<()> {
     for &child in &drafts[draft].children {
         let Draft { name, id, line, has_own_line, .. } = drafts[child];
         let category =
             Category { id: id.into(), name: name.into(), selectable: has_own_line, parent, ..Category::default() };
-        let index = taxonomy.push(category).map_err(|error| error.at(format!("line {line}")))?;
-        push_children(taxonomy, drafts, child, Some(index))?;
+        let index = taxonomy.push(category).map_err(|error| error.at(format!("{unit} {line}")))?;
+        push_children(taxonomy, drafts, child, Some(index), unit)?;
     }
     Ok(())
 }

@@ -1,1 +1,121 @@
 //! A catalogue, for the demo and the Node command line.
+
+use js_sys::{Object, Reflect, Uint8Array};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, to_js};
+use crate::catalogue::{self, Format, Placement, Summary};
+use crate::taxonomy::Labels;
+use crate::{Error, ErrorCode, Taxonomy};
+
+/// A shop's export.
+#[wasm_bindgen]
+pub struct Catalogue(catalogue::Catalogue);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Answer { suggestions: Vec<Path>, confident: Option<Path>, used: Vec<String>, warnings: Vec<String> },
+    Error(String),
+    Chosen(String),
+}
+
+#[derive(Deserialize)]
+struct Path {
+    id: String,
+    probability: f32,
+}
+
+#[wasm_bindgen]
+impl Catalogue {
+    /// From a user's file. `columns` may name the `title`, `photo` and `category` columns.
+    pub fn parse(bytes: &[u8], file_name: &str, columns: JsValue) -> Result<Catalogue, Error> {
+        let columns: Option<_> = from_js(columns)?;
+        let catalogue = catalogue::Catalogue::parse(bytes, file_name, &columns.unwrap_or_default())?;
+        catalogue.check_inputs().map(|()| Self(catalogue))
+    }
+
+    /// The largest file that is read.
+    #[wasm_bindgen(js_name = maxBytes)]
+    pub fn max_bytes() -> usize {
+        catalogue::Catalogue::MAX_BYTES
+    }
+
+    /// Which columns were taken.
+    pub fn describe(&self) -> String {
+        self.0.describe()
+    }
+
+    /// Each product's `row`, `title`, `photo` and `category`.
+    pub fn listings(&self) -> Result<JsValue, Error> {
+        Ok(to_js(&self.0.products()?.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// Fails if [`Self::filled`] would refuse this column.
+    #[wasm_bindgen(js_name = checkFill)]
+    pub fn check_fill(&self, taxonomy: &str, column: &str) -> Result<(), Error> {
+        self.0.check_fill(&Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, column).map(drop)
+    }
+
+    /// The file with our columns, from an `{ answer }`, an `{ error }` or a `{ chosen }` id for each listing.
+    #[wasm_bindgen(js_name = withAnswers)]
+    pub fn with_answers(&self, taxonomy: &str, outcomes: JsValue) -> Result<Object, Error> {
+        let ((taxonomy, placements), mut bytes) = (self.placements(taxonomy, outcomes)?, Vec::new());
+        let summary = self.0.write_answers(&taxonomy, &mut placements.into_iter().map(Ok), Format::Same, &mut bytes)?;
+        Ok(self.result(&[("bytes", &bytes)], &summary))
+    }
+
+    /// The file with a column filled in, and an XLSX file of the products to review.
+    pub fn filled(&self, taxonomy: &str, outcomes: JsValue, column: &str) -> Result<Object, Error> {
+        let ((taxonomy, placements), mut bytes, mut review) = (self.placements(taxonomy, outcomes)?, vec![], vec![]);
+        let placements = &mut placements.into_iter().map(Ok);
+        let summary = self.0.write_filled(&taxonomy, placements, column, Format::Same, [&mut bytes, &mut review])?;
+        Ok(self.result(&[("bytes", &bytes), ("review", &review)], &summary))
+    }
+
+    fn placements(&self, taxonomy: &str, outcomes: JsValue) -> Result<(Taxonomy, Vec<Placement>), Error> {
+        let (taxonomy, outcomes) = (Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, from_js::<Vec<_>>(outcomes)?);
+        if outcomes.len() != self.0.product_count() {
+            return Err(ErrorCode::BadOption.because("there must be one outcome for each listing"));
+        }
+        let labels = Labels::new(&taxonomy);
+        let find = |id: &str| labels.find(id).map_err(|cause| ErrorCode::BadOption.because(cause));
+        let placement = |outcome| match outcome {
+            Outcome::Answer { suggestions, confident, used, warnings } => Ok(Placement {
+                best: suggestions.iter().map(|path| find(&path.id)).collect::<Result<_, _>>()?,
+                probability: suggestions.first().map_or(0.0, |path| path.probability),
+                confident: confident.map(|path| find(&path.id)).transpose()?,
+                used_photo: used.iter().any(|input| input == "photo"),
+                note: warnings.join("; "),
+            }),
+            Outcome::Error(note) => Ok(Placement { note, ..Placement::default() }),
+            Outcome::Chosen(id) => find(&id).map(Placement::chosen),
+        };
+        let placements = outcomes.into_iter().map(placement).collect::<Result<_, _>>()?;
+        Ok((taxonomy, placements))
+    }
+
+    fn result(&self, files: &[(&str, &[u8])], summary: &Summary) -> Object {
+        let result = Object::new();
+        let files = files.iter().map(|&(key, bytes)| (key, JsValue::from(Uint8Array::from(bytes))));
+        let texts = [("extension", self.0.extension().into()), ("summary", summary.to_string().into())];
+        for (key, value) in files.chain(texts) {
+            Reflect::set(&result, &key.into(), &value).unwrap_throw();
+        }
+        result
+    }
+}
+
+/// A catalogue that `train` reads, from rows with a `title`, a `photo` and a `category`.
+#[wasm_bindgen(js_name = labelledCsv)]
+pub fn labelled_csv(rows: JsValue) -> Result<Vec<u8>, Error> {
+    #[derive(Deserialize)]
+    struct Labelled {
+        title: Option<String>,
+        photo: Option<String>,
+        category: String,
+    }
+    let cells = |row: Labelled| [row.title.unwrap_or_default(), row.photo.unwrap_or_default(), row.category];
+    catalogue::labelled_csv(from_js::<Vec<_>>(rows)?.into_iter().map(cells))
+}

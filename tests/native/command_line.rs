@@ -70,7 +70,7 @@ fn classify_keeps_the_rows_and_replaces_its_own_columns() {
         "\u{feff}sku;Title;photo;suggested_category;suggested_id;confidence;",
         "0017;;mug.png;Mugs;Mugs;",
         "90.750;\"Steel\nkettle\";gone.jpg;'=Kitchen > Kettles;'=Kitchen > Kettles;",
-        "3;;;;;;;\"there is no title and no photo",
+        "3;;;;;;;;;yes;\"there is no title and no photo",
     ];
     let rows: Vec<_> = first.split_terminator("\r\n").collect();
     assert!(

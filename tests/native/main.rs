@@ -1,17 +1,21 @@
 //! The native tests, in one program because burn is slow to link. Those that need weights fetch them into the cache.
 
 mod catalogue;
+mod classify;
 mod command_line;
 mod downloads;
 mod encoders;
 mod head;
 #[path = "../kernels/mod.rs"]
 mod kernels;
+mod layouts;
 mod model_folder;
+mod photos;
 mod scores;
 mod support;
 mod taxonomy;
 mod training;
+mod versions;
 
 use burn::tensor::{Device, read_sync};
 

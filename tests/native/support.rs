@@ -1,7 +1,9 @@
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use aislewise::Taxonomy;
+use calamine::Reader;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -25,6 +27,45 @@ pub fn parse(text: &str) -> Taxonomy {
 
 pub fn photo(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/photos").join(name)
+}
+
+/// A folder of files that may not be republished, if it lies beside the repository.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    if !folder.exists() {
+        // Not `eprintln`, which a passing test's output would hide.
+        writeln!(std::io::stderr(), "skipped: there is no ../shared/{name}").ok();
+    }
+    folder.exists().then_some(folder)
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// A workbook whose cells are numbers and formulas where they look like them.
+pub fn xlsx<const N: usize>(sheets: &[&[[&str; N]]]) -> Vec<u8> {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for rows in sheets {
+        let sheet = workbook.add_worksheet();
+        sheet.set_formula_result_default("");
+        for (cells, row) in rows.iter().zip(0..) {
+            for (&text, column) in cells.iter().zip(0..) {
+                let written = match text.parse::<f64>() {
+                    Ok(number) if number.to_string() == text => sheet.write_number(row, column, number),
+                    _ if text.starts_with('=') => sheet.write_formula(row, column, text),
+                    _ => sheet.write_string(row, column, text),
+                };
+                written.unwrap();
+            }
+        }
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
+pub fn cells(xlsx: &[u8], sheet: usize) -> Vec<Vec<String>> {
+    let range = calamine::Xlsx::new(std::io::Cursor::new(xlsx)).unwrap().worksheet_range_at(sheet).unwrap().unwrap();
+    range.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect()
 }
 
 pub fn seeded() -> ProptestConfig {

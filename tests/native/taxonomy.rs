@@ -2,7 +2,7 @@ use aislewise::taxonomy::Labels;
 use aislewise::{ErrorCode, Taxonomy};
 use proptest::prelude::*;
 
-use crate::support::{SHOP, parse, seeded, trees};
+use crate::support::{SHOP, parse, seeded, trees, utf16};
 
 fn endings(taxonomy: &Taxonomy) -> Vec<(String, String)> {
     taxonomy.selectable().into_iter().map(|at| (taxonomy.categories()[at].id.clone(), taxonomy.path_text(at))).collect()
@@ -41,7 +41,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_a_usable_tree_or_an_error(text in "[a1 >#:{\\[\"\n\r-]{0,40}") {
+    fn any_text_gives_a_usable_tree_or_an_error(text in "[a1 >#:,\t{\\[\"\n\r-]{0,40}") {
         match Taxonomy::parse(text.as_bytes(), "tree") {
             Ok(taxonomy) => prop_assert_eq!(parse(&taxonomy.to_json()), taxonomy),
             Err(error) => prop_assert_eq!(error.code(), ErrorCode::BadTaxonomy),
@@ -67,7 +67,6 @@ fn publishers_ids_and_versions_are_kept() {
 
 #[test]
 fn a_list_reads_the_same_however_it_was_saved() {
-    let utf16 = format!("\u{feff}{SHOP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         SHOP.replace('\n', "\r\n\r\n"),
         SHOP.replace('\n', "\r"),
@@ -75,7 +74,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
         SHOP.replace("Men > Shi", " MEN  > Shi"),
         SHOP.repeat(2),
     ];
-    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16(SHOP)]) {
         assert_eq!(Taxonomy::parse(&bytes, "tree").unwrap(), parse(SHOP));
     }
 }
@@ -103,16 +102,17 @@ fn errors_name_the_file_the_place_and_the_cause() {
         ("", "there are no categories"),
         (r#"{"categories": []}"#, "there are no categories"),
         (r#"{"categories": [{"name": "A"},]}"#, "line 1 column"),
-        (r#"[{"name": "A"}]"#, "must look like"),
+        (r#"{"A": "B"}"#, "it is not clear what \"A\" is"),
         (
             r#"{"categories": [{"name": "A", "children": [{"id": 1}]}]}"#,
             "child 1 of \"A\": a category needs a \"name\"",
         ),
         (r#"{"categories": [{"id": 1, "name": "A"}, {"id": "1", "name": "B"}]}"#, "both have the id \"1\""),
-        (r#"{"categories": [{"name": "A", "subcategories": [{"name": "B"}]}]}"#, "\"subcategories\" is not read"),
-        (r#"{"categories": [{"id": 1, "name": "A"}, {"name": "B", "parent_id": 1}]}"#, "\"parent_id\" is not read"),
+        (r#"{"categories": [{"name": "A", "subgroups": [{"name": "B"}]}]}"#, "\"subgroups\" is not read"),
+        (r#"{"categories": [{"id": 1, "name": "A"}, {"name": "B", "parent_id": 2}]}"#, "parent \"2\" is not in"),
         ("A\n\nA > > B", "line 3: a category has an empty name"),
         ("1 - A\n2 - B\nC", "line 3: it has no id"),
+        ("A\n  B", "indented with spaces"),
         ("<!doctype html>", "this is HTML"),
         (&("A > ".repeat(40) + "B"), "more than 32 levels"),
         (&format!("{0} > {0}", "A".repeat(501)), "longer than 1000"),
@@ -122,8 +122,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
         let message = Taxonomy::parse(text.as_bytes(), "tree.txt").unwrap_err().to_string();
         assert!(message.starts_with("tree.txt: ") && message.contains(expected), "{message}");
     }
-    assert!(Taxonomy::parse(b"Tea\nCaf\xe9", "tree.txt").unwrap_err().to_string().contains("line 2 is not UTF-8"));
-    assert!(Taxonomy::parse(b"id,parent\n1,2", "tree.CSV").is_err());
+    assert!(Taxonomy::parse(b"Tea\n\0", "tree.txt").unwrap_err().to_string().contains("line 2 is not UTF-8"));
 }
 
 #[test]

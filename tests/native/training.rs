@@ -127,7 +127,8 @@ fn vectors_are_encoded_once_and_survive_a_killed_run() {
             .command("eval test.csv --model model --json")
             .env("AISLEWISE_CACHE", scratch.path("cache"))
             .output();
-        let file = fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path();
+        let file =
+            fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path().with_extension("");
         (output.unwrap().stdout, fs::read(&file).unwrap(), file)
     };
     let (scores, records, file) = eval();

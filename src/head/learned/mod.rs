@@ -1,5 +1,8 @@
 //! What training adds to a model: a logit for each category, from the listing's vectors and its title's grams.
 
+#[cfg(feature = "native")]
+mod carry;
+
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
@@ -62,6 +65,11 @@ struct Description {
 }
 
 impl Learned<Vec<f32>> {
+    /// Undoes [`Self::to_weights`], but for its rounding.
+    pub fn from_weights(weights: Weights, taxonomy: &Taxonomy) -> Result<Self> {
+        Self::read(weights, taxonomy, Projection::take_values)
+    }
+
     /// The part of a model that holds it.
     pub fn to_weights(&self) -> Weights {
         let Scorer { kind, temperature, outputs, name_trust, .. } = &self.scorer;
@@ -82,9 +90,11 @@ impl Learned<Vec<f32>> {
     }
 }
 
-impl Learned {
-    /// Loads what [`Learned::to_weights`] made for this taxonomy.
-    pub fn load(mut weights: Weights, taxonomy: &Taxonomy) -> Result<Self> {
+/// Takes a named matrix of so many rows and columns.
+type Take<M> = fn(&mut Weights, &str, usize, usize) -> Result<M>;
+
+impl<M> Learned<M> {
+    fn read(mut weights: Weights, taxonomy: &Taxonomy, take: Take<M>) -> Result<Self> {
         let Description { kind, temperature, vectors, calibrations } =
             serde_json::from_str(&weights.take_text("head")?).map_err(|_| unusable("head"))?;
         let outputs = weights.take_words("outputs")?.into_iter().map(|slot| slot as usize).collect();
@@ -96,11 +106,18 @@ impl Learned {
         let count = scorer.outputs.len();
         let dense = vectors.into_iter().enumerate().map(|(index, (source, width))| {
             let mean = weights.take_floats(&format!("mean.{index}"), width)?;
-            Ok(Dense { source, mean, matrix: Projection::take(&mut weights, &format!("dense.{index}"), count, width)? })
+            Ok(Dense { source, mean, matrix: take(&mut weights, &format!("dense.{index}"), count, width)? })
         });
         let dense = dense.collect::<Result<_>>()?;
         let (bias, grams) = (weights.take_floats("bias", count)?, GramTable::take(&mut weights, count)?);
         Ok(Self { scorer, dense, bias, grams, calibrations })
+    }
+}
+
+impl Learned {
+    /// Loads what [`Learned::to_weights`] made for this taxonomy.
+    pub fn load(weights: Weights, taxonomy: &Taxonomy) -> Result<Self> {
+        Self::read(weights, taxonomy, Projection::take)
     }
 
     /// The length of the user's own features, if those are what it reads.

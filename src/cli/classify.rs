@@ -1,0 +1,113 @@
+//! `classify`: a catalogue flows through the model a batch at a time.
+
+use std::path::Path;
+
+use super::arguments::Classify;
+use super::bars;
+use super::input::{FETCH_HINT, Input, Warnings};
+use crate::catalogue::{Placement, Product};
+use crate::store::Journal;
+use crate::store::files::WholeFile;
+use crate::{Classifier, ErrorCode, Options, Progress, Quality, Result, Task};
+
+pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Classify) -> Result<()> {
+    // No seller is waiting for a download.
+    source.making.quality.get_or_insert(Quality::Best);
+    let cache = source.making.cache()?;
+    let input = Input::open(&rows, &cache)?;
+    let catalogue = &input.catalogue;
+    catalogue.check_inputs()?;
+    let format = catalogue.format_for(&output.extension().unwrap_or_default().to_string_lossy())?;
+    let review = review.unwrap_or_else(|| output.with_extension("review.xlsx"));
+    if fill.is_some() && [&output, &rows.catalogue].iter().any(|other| is_same_file(&review, other)) {
+        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").at(review.display()));
+    }
+    let mut file = WholeFile::create(&output)?;
+
+    let (model, options) = (source.open()?, mask.options(3));
+    let taxonomy = model.taxonomy().clone();
+    let run = format!("{:?} {options:?} {}", std::path::absolute(&rows.catalogue).ok(), model.identity());
+    let mut run = Run {
+        input: &input,
+        journal: Journal::open(&cache.folder, &run)?,
+        classifier: Classifier::new(model),
+        options,
+        progress: bars::progress(),
+        warnings: Warnings::default(),
+        done: 0,
+        resumed: 0,
+    };
+    let mut products = catalogue.products()?;
+    let batches = std::iter::from_fn(|| {
+        let batch = products.by_ref().take(128 * rayon::current_num_threads()).collect::<Result<Vec<_>>>();
+        Some(batch.and_then(|batch| run.place(&batch))).filter(|placed| !placed.as_ref().is_ok_and(Vec::is_empty))
+    });
+    let placements = &mut batches
+        .flat_map(|batch| batch.map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect()));
+    let summary = match &fill {
+        None => catalogue.write_answers(&taxonomy, placements, format, file.writer())?,
+        Some(column) => {
+            let mut second = WholeFile::create(&review)?;
+            let summary =
+                catalogue.write_filled(&taxonomy, placements, column, format, [file.writer(), second.writer()])?;
+            second.finish().map(|()| summary)?
+        }
+    };
+    file.finish()?;
+    run.journal.finish();
+    drop(run.warnings);
+
+    if run.resumed > 0 {
+        eprintln!("Resumed: {} products were answered by an earlier run", run.resumed);
+    }
+    eprintln!("{summary}");
+    if summary.skipped_urls > 0 && !input.fetches_photos() {
+        eprintln!("Photos on the web were skipped; {FETCH_HINT}");
+    }
+    let to_review = fill.map(|_| format!(", and the products to review to {}", review.display()));
+    eprintln!("Wrote {}{}", output.display(), to_review.unwrap_or_default());
+    Ok(())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+struct Run<'a> {
+    input: &'a Input,
+    journal: Journal,
+    classifier: Classifier,
+    options: Options,
+    progress: Progress,
+    warnings: Warnings,
+    done: usize,
+    resumed: usize,
+}
+
+impl Run<'_> {
+    fn place(&mut self, products: &[Product]) -> Result<Vec<Placement>> {
+        let (mut placements, mut places, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, listing) in self.input.listings(products)?.into_iter().enumerate() {
+            let known = self.journal.get(self.done + at, &listing);
+            if known.is_none() {
+                places.push(at);
+                unread.push(listing);
+            }
+            placements.push(known.unwrap_or_default());
+        }
+        let catalogue = &self.input.catalogue;
+        let report =
+            |done| (self.progress)(Task::Classify, (self.done + done) as u64, catalogue.product_count() as u64);
+        let answers = self.classifier.suggest_all(&unread, &self.options, report)?;
+        for ((&at, listing), answer) in places.iter().zip(&unread).zip(answers) {
+            placements[at] = answer.into();
+            self.journal.put(self.done + at, listing, &placements[at])?;
+            if !placements[at].note.is_empty() {
+                self.warnings.add(catalogue, products[at].row, &placements[at].note);
+            }
+        }
+        self.done += products.len();
+        self.resumed += products.len() - unread.len();
+        Ok(placements)
+    }
+}

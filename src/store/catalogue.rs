@@ -1,0 +1,50 @@
+//! Catalogues on a disk: a file, or a folder of photos with a sub-folder for each category.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::files::{self, failed};
+use crate::catalogue::{Catalogue, Columns};
+use crate::table::{Row, Source, Table};
+use crate::taxonomy::SEPARATOR;
+use crate::{ErrorCode, Result};
+
+/// HEIC and AVIF cannot be decoded, but they get a row that says so.
+const PHOTO_EXTENSIONS: [&str; 12] =
+    ["jpg", "jpeg", "jfif", "png", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif"];
+
+impl Catalogue {
+    /// Reads a file of any kind that [`Self::parse`] takes, or a folder of photos.
+    pub fn read(path: &Path, columns: &Columns) -> Result<Self> {
+        let (name, metadata) = (path.display().to_string(), fs::metadata(path).map_err(failed("read", path))?);
+        if metadata.is_dir() {
+            Self::new(Table::Listed(photos_in(path)?), &name, columns).map_err(|error| error.within(&name))
+        } else if metadata.is_file() {
+            let path = path.to_owned();
+            Self::open(Source::new(move || File::open(&path)), &name, columns)
+        } else {
+            // A pipe can be read only once.
+            Self::parse(&files::read(path, Self::MAX_BYTES)?, &name, columns)
+        }
+    }
+}
+
+fn photos_in(folder: &Path) -> Result<Vec<Row>> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut rows = vec![Row::new(1, ["photo", "category"])];
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let entry = entry.map_err(|cause| ErrorCode::Io.because(cause))?;
+        let (path, extension) = (entry.path(), entry.path().extension().unwrap_or_default());
+        if entry.file_type().is_file() && PHOTO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            let above = path.parent().and_then(|parent| parent.strip_prefix(folder).ok()).unwrap_or(Path::new(""));
+            let category = above.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(SEPARATOR);
+            rows.push(Row::new(rows.len() + 1, [&*path.to_string_lossy(), &category]));
+        }
+    }
+    if rows.len() == 1 {
+        return Err(ErrorCode::BadCatalogue.because("the folder holds no photos").at(folder.display()));
+    }
+    Ok(rows)
+}

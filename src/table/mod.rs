@@ -1,0 +1,188 @@
+//! Rows of cells, from whatever people keep them in. One reader serves taxonomies and catalogues.
+//!
+//! Text is read as a stream, as often as it is needed. Writing changes only the cells that it is told to.
+
+mod delimited;
+mod feed;
+mod fresh;
+mod json_lines;
+mod source;
+mod workbook;
+mod workbook_edits;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use csv::StringRecord;
+pub use fresh::{Fresh, unguarded};
+pub use source::Source;
+use source::Text;
+
+use crate::{Error, ErrorCode, Result};
+
+/// How far down a header may be, below a title and notes.
+pub const HEADER_ROWS: usize = 20;
+/// As in Excel.
+const MAX_COLUMNS: usize = 16_384;
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// As a spreadsheet counts, from 1. A header that the file only implies is row 0.
+    pub number: usize,
+    pub cells: StringRecord,
+    /// The columns whose cells are formulas.
+    pub formulas: Vec<usize>,
+}
+
+impl Row {
+    pub fn new(number: usize, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { number, cells: cells.into_iter().collect(), formulas: Vec::new() }
+    }
+
+    /// A cell's trimmed text, unless it is blank.
+    pub fn text(&self, column: usize) -> Option<&str> {
+        self.cells.get(column).map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    /// The number of columns up to the last that is not blank.
+    pub fn width(&self) -> usize {
+        (0..self.cells.len()).rfind(|&column| self.text(column).is_some()).map_or(0, |last| last + 1)
+    }
+}
+
+/// What we put in a cell.
+#[derive(Clone, Debug)]
+pub enum Cell {
+    Text(String),
+    Number(f64),
+}
+
+impl Display for Cell {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(formatter),
+            Self::Number(number) => number.fmt(formatter),
+        }
+    }
+}
+
+/// New cells for some columns of a row, from left to right.
+pub type Edits = Vec<(usize, Cell)>;
+/// Gives each row's edits. Rows come in order.
+pub type Editor<'a> = &'a mut dyn FnMut(&Row) -> Result<Edits>;
+pub type Rows<'a> = Box<dyn Iterator<Item = Result<Row>> + 'a>;
+
+pub enum Table {
+    Delimited(Text, u8),
+    JsonLines(Text, Vec<String>),
+    Feed(Text),
+    Sheet(workbook::Sheet),
+    /// Rows that no file holds.
+    #[cfg(feature = "native")]
+    Listed(Vec<Row>),
+}
+
+impl Table {
+    /// Goes by the content. Of the separators or sheets, it takes the first whose opening rows have the best `fit`.
+    pub fn open<K: Ord>(source: Source, fit: impl Fn(&[Row]) -> K) -> Result<Self> {
+        let fit = |rows: Rows<'_>| {
+            let filled = rows.map_while(Result::ok).take(1000).filter(|row| row.width() > 0);
+            std::cmp::Reverse(fit(&Vec::from_iter(filled.take(3 * HEADER_ROWS))))
+        };
+        if crate::text::is_workbook(&source.start()?) {
+            return workbook::Sheet::open(&source, fit).map(Self::Sheet);
+        }
+        let text = Text::new(source)?;
+        match text.first_character()? {
+            Some('{') => json_lines::keys(&text).map(|keys| Self::JsonLines(text, keys)),
+            Some('<') => Ok(Self::Feed(text)),
+            _ => {
+                let best = b",;\t|".iter().min_by_key(|&&separator| delimited::rows(&text, separator).ok().map(fit));
+                Ok(Self::Delimited(text, *best.expect("there are separators")))
+            }
+        }
+    }
+
+    pub fn rows(&self) -> Result<Rows<'_>> {
+        match self {
+            Self::Delimited(text, separator) => delimited::rows(text, *separator),
+            Self::JsonLines(text, keys) => json_lines::rows(text, keys),
+            Self::Feed(text) => feed::rows(text),
+            Self::Sheet(sheet) => Ok(Box::new(sheet.rows.iter().cloned().map(Ok))),
+            #[cfg(feature = "native")]
+            Self::Listed(rows) => Ok(Box::new(rows.iter().cloned().map(Ok))),
+        }
+    }
+
+    /// The first rows that are not blank, among which a header has to be.
+    pub fn opening(&self) -> Result<Vec<Row>> {
+        self.rows()?.filter(|row| !row.as_ref().is_ok_and(|row| row.width() == 0)).take(HEADER_ROWS).collect()
+    }
+
+    /// Fails if a row has run past its header, as it does when text with a separator in it is not quoted.
+    pub fn check_width(&self, row: &Row, header: &Row) -> Result<()> {
+        match *self {
+            Self::Delimited(_, separator) if row.width() > header.cells.len() => {
+                let (cells, columns, separator) = (row.width(), header.cells.len(), char::from(separator));
+                let cause =
+                    format!("it has {cells} cells and the header {columns}; quote text that holds {separator:?}");
+                Err(at_row(row.number, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What had to be chosen to read it, if that is worth saying.
+    pub fn reading(&self) -> Option<String> {
+        match self {
+            Self::Sheet(sheet) => Some(format!("the sheet \"{}\"", sheet.name)),
+            Self::Delimited(text, _) if !text.is_unicode() => Some(format!("text in {}", text.encoding.name())),
+            _ => None,
+        }
+    }
+
+    /// The extension of what [`Self::write`] makes, or `None` if this kind is only read.
+    pub fn extension(&self) -> Option<&'static str> {
+        match self {
+            Self::Delimited(_, b'\t') => Some("tsv"),
+            Self::Delimited(..) => Some("csv"),
+            Self::JsonLines(..) => Some("jsonl"),
+            Self::Sheet(sheet) => sheet.xlsx.as_ref().map(|_| "xlsx"),
+            _ => None,
+        }
+    }
+
+    /// The file again, with edits. Text keeps its encoding, unless it is `for_excel`, which needs a byte order mark.
+    pub fn write(&self, editor: Editor<'_>, for_excel: bool, output: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Delimited(text, separator) => {
+                delimited::write(text, *separator, editor, text.writer(for_excel, output)?)
+            }
+            Self::JsonLines(text, keys) => json_lines::write(text, keys, editor, text.writer(false, output)?),
+            Self::Sheet(workbook::Sheet { name, rows, xlsx: Some(file) }) => {
+                workbook_edits::write(file, name, rows, editor, output)
+            }
+            _ => Err(bad("this kind of file cannot be written; save it as XLSX or CSV")),
+        }
+    }
+}
+
+fn bad(cause: impl Display) -> Error {
+    ErrorCode::BadCatalogue.because(cause)
+}
+
+fn at_row(number: usize, cause: impl Display) -> Error {
+    bad(cause).at(format!("row {number}"))
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    bad(format!("it cannot be read: {cause}"))
+}
+
+fn unwritable(cause: impl Display) -> Error {
+    ErrorCode::Io.because(format!("cannot write the result: {cause}"))
+}
+
+fn too_wide(number: usize) -> Error {
+    at_row(number, format!("it has more than {MAX_COLUMNS} columns"))
+}
