@@ -66,7 +66,7 @@ export async function readCatalogue(
         const { bytes, extension, review, summary } = await tools.call((it) => it.writeCatalogue(json, tagged, fill));
         return {
           file: new File([bytes], `${stem}-${review ? "filled" : "classified"}.${extension}`),
-          review: review && new File([review], `${stem}-review.xlsx`),
+          review: review && new File([review], `${stem}.review.xlsx`),
           summary,
         };
       },

@@ -26,7 +26,7 @@ export async function bundlePackage() {
   await bundle({ ...options("browser"), entryPoints: ENTRIES });
   const forNode = Object.fromEntries(Object.entries(ENTRIES).map(([name, file]) => [`${name}.node`, file]));
   await bundle({ ...options("node"), entryPoints: { ...forNode, cli: "js/cli/index.ts" }, platform: "node" });
-  await run("npx", ["tsc", "--project", "js"]).catch(() => 0); // TEMP
+  await run("npx", ["tsc", "--project", "js"]);
 }
 
 export async function bundleSite() {

@@ -71,7 +71,7 @@ export async function buildForCpu() {
   announce("Building the command line");
   await run("cargo", ["build", "--locked", "--release"]);
   announce("Building the built-in model");
-  await run(commandLine, ["build", "--quality", "best", "--output", "dist/model"]);
+  await run(commandLine, ["build", "--quality", "best", "--for-package", "--output", "dist/model"]);
   for (const name of /** @type {const} */ (["relaxed", "plain", "tools"])) await buildModule(name);
 }
 

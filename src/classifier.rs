@@ -1,7 +1,5 @@
 //! The whole pipeline natively: listings in, answers out.
 
-use std::path::PathBuf;
-
 use rayon::prelude::*;
 
 use crate::encoders::Encoder;
@@ -17,19 +15,21 @@ pub struct Classifier {
     model: Model,
     head: Head,
     reader: Reader,
-    cache_folder: Option<PathBuf>,
 }
 
 impl Classifier {
     /// Loads nothing yet.
     pub fn new(model: Model) -> Self {
-        Self { head: Head::new(model.taxonomy().clone()), model, reader: Reader::default(), cache_folder: None }
+        let mut head = Head::new(model.taxonomy().clone());
+        head.scripts = model.scripts().clone();
+        Self { head, model, reader: Reader::default() }
     }
 
     /// Keeps listings' vectors in `cache`, so that the same titles and photos are never encoded twice.
     #[must_use]
-    pub fn remembering(self, cache: &Cache) -> Self {
-        Self { cache_folder: Some(cache.folder.clone()), ..self }
+    pub fn remembering(mut self, cache: &Cache) -> Self {
+        self.reader.cache_folder = Some(cache.folder.clone());
+        self
     }
 
     /// The best paths for one listing.
@@ -50,6 +50,13 @@ impl Classifier {
         self.read_all(listings, on_progress, |head, evidence| head.suggest(&evidence, &choice))
     }
 
+    /// Takes a person's word for a listing's category, given as an id or a path. Listings like it follow at once.
+    pub fn learn(&mut self, listing: &Listing, category: &str) -> Result<()> {
+        self.head.correctable(category)?;
+        let evidence = self.read_all(std::slice::from_ref(listing), |_| (), |_, evidence| evidence)?.remove(0);
+        self.head.learn(&evidence, category)
+    }
+
     /// Encodes the listings, and gives what `finish` makes of each.
     pub(crate) fn read_all<T: Send>(
         &mut self,
@@ -57,15 +64,15 @@ impl Classifier {
         mut on_progress: impl FnMut(usize),
         finish: impl Fn(&Head, Evidence) -> T + Sync,
     ) -> Result<Vec<T>> {
-        self.load_for(listings)?;
+        self.load_learned()?;
+        self.check_features(listings)?;
         // Titles encode faster in numbers; photos take long enough for small batches to keep the progress moving.
         let per_thread = if listings.iter().any(|listing| listing.photo.is_some()) { 16 } else { 128 };
-        let read = |batch| {
-            Ok(Vec::from_iter(self.reader.read(batch)?.into_iter().map(|evidence| finish(&self.head, evidence))))
-        };
         let mut results = Vec::with_capacity(listings.len());
         for round in listings.chunks(per_thread * rayon::current_num_threads()) {
-            results.extend(round.par_chunks(per_thread).map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            let all = self.reader.read(round, &self.model)?;
+            self.load_names(&all)?;
+            results.par_extend(all.into_par_iter().map(|evidence| finish(&self.head, evidence)));
             on_progress(results.len());
         }
         Ok(results)
@@ -80,20 +87,22 @@ impl Classifier {
         self.model
     }
 
-    fn load_for(&mut self, listings: &[Listing]) -> Result<()> {
+    fn load_learned(&mut self) -> Result<()> {
         if self.head.learned().is_none() && self.model.is_trained() {
             self.head.set_learned(Learned::load(self.model.load(Part::Head)?, self.head.taxonomy())?);
         }
-        self.check_features(listings)?;
-        self.reader.load_for(listings, &self.model, self.cache_folder.as_deref())?;
-        for encoder in self.reader.loaded() {
-            if encoder == Encoder::Photo && self.head.photo_names.is_none() {
-                self.head.photo_names =
-                    Some(PhotoNames::load(self.model.load(Part::PhotoNames)?, self.head.taxonomy())?);
-            } else if encoder == self.model.quality().name_encoder() && self.head.title_names.is_none() {
-                self.head.title_names =
-                    Some(TitleNames::load(encoder, self.head.taxonomy(), &mut |part| self.model.load(part))?);
-            }
+        Ok(())
+    }
+
+    fn load_names(&mut self, all: &[Evidence]) -> Result<()> {
+        let Self { model, head, .. } = self;
+        let any_has = |encoder| all.iter().any(|evidence| evidence.vector(Some(encoder)).is_some());
+        let encoder = model.quality().name_encoder();
+        if head.title_names.is_none() && any_has(encoder) {
+            head.title_names = Some(TitleNames::load(encoder, head.taxonomy(), &mut |part| model.load(part))?);
+        }
+        if head.photo_names.is_none() && any_has(Encoder::Photo) {
+            head.photo_names = Some(PhotoNames::load(model.load(Part::PhotoNames)?, head.taxonomy())?);
         }
         Ok(())
     }

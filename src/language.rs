@@ -50,9 +50,10 @@ impl Script {
 }
 
 /// The scripts that at least one in `rarest` of the texts needs.
-pub fn scripts_of<'a>(texts: impl IntoIterator<Item = &'a str>, rarest: usize) -> Scripts {
+pub fn scripts_of(texts: impl IntoIterator<Item = impl AsRef<str>>, rarest: usize) -> Scripts {
     let (mut counts, mut all) = (BTreeMap::<_, usize>::new(), 0);
     for text in texts {
+        let text = text.as_ref();
         all += 1;
         if unreadable_share(text, &Scripts::new()) > 0.0 {
             Scripts::from_iter(text.chars().filter_map(Script::of))

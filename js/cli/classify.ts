@@ -46,7 +46,7 @@ export async function classify(args: string[]): Promise<void> {
   }
 
   const { file, review, summary } = await catalogue.write(tree, answers, { fill });
-  const reviewPath = join(dirname(output), `${basename(output, extname(output))}-review.xlsx`);
+  const reviewPath = join(dirname(output), `${basename(output, extname(output))}.review.xlsx`);
   if (review) await writeWhole(reviewPath, new Uint8Array(await review.arrayBuffer()));
   await writeWhole(output, new Uint8Array(await file.arrayBuffer()));
   console.error(`${summary}\nWrote ${output}${review ? ` and ${reviewPath}` : ""} in ${secondsSinceStart()}`);

@@ -1,6 +1,6 @@
 import { AislewiseError, describe } from "../errors.js";
 import type { Setting } from "../options.js";
-import { type CpuThread, startCpuThread } from "../threads/thread.js";
+import { type CpuThread, startCpuThread, startToolsThread } from "../threads/thread.js";
 import type { TaxonomyJson } from "../types.js";
 import { download, startOf } from "./download.js";
 import { Folder } from "./folder.js";
@@ -10,7 +10,11 @@ import type { Bytes, Manifest } from "./parts.js";
 export async function giveTaxonomy(core: CpuThread, source: URL | Blob, setting: Setting): Promise<void> {
   const file = await fileOf(source, setting);
   const bytes = await startOf(file, await core.call((remote) => remote.maxTaxonomyBytes()));
-  await core.call((remote) => remote.parseTaxonomy(bytes, file.name));
+  if (!(await core.call((remote) => remote.isTable(bytes, file.name))))
+    return core.call((remote) => remote.parseTaxonomy(bytes, file.name));
+  const tools = await startToolsThread(setting);
+  const json = await tools.call((remote) => remote.taxonomyJson(bytes, file.name)).finally(() => tools.stop());
+  await core.call((remote) => remote.parseTaxonomy(new TextEncoder().encode(json), "taxonomy"));
 }
 
 /** A model's tree, or one that is JSON, needs no WebAssembly, so a form can list it whatever else fails. */

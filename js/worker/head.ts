@@ -32,6 +32,8 @@ export const newManifest = (quality: Quality, scripts: string[], parts: Manifest
 
 export const maxTaxonomyBytes = (): number => wasm.Head.maxBytes();
 
+export const isTable = (file: Bytes, name: string): boolean => wasm.Head.isTable(file, name);
+
 export function parseTaxonomy(file: Bytes, name: string): void {
   head = wasm.Head.parse(file, name);
 }

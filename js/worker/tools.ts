@@ -17,6 +17,7 @@ let catalogue: tools.Catalogue;
 const api = {
   decodePhoto: (file: ArrayBuffer) => tools.decodePhoto(new Uint8Array(file)) as Bytes,
 
+  taxonomyJson: (file: Bytes, name: string) => tools.taxonomyJson(file, name),
   labelledCsv: (rows: Omit<Product, "row">[]) => tools.labelledCsv(rows) as Bytes,
 
   maxCatalogueBytes: () => tools.Catalogue.maxBytes(),

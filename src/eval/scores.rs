@@ -38,6 +38,8 @@ pub struct Scores {
     pub confident_whole_share: f64,
     /// Of the rows with a `confident` path, those whose label lies on or below it. `None` if there are none.
     pub confident_accuracy: Option<f64>,
+    /// How many levels those paths have, on average.
+    pub confident_depth: Option<f64>,
 }
 
 /// Hits out of tries.
@@ -58,6 +60,7 @@ impl Scores {
     /// Scores outcomes whose labels index `taxonomy`.
     pub fn new(taxonomy: &Taxonomy, outcomes: &[Outcome]) -> Self {
         let [mut exact, mut top3, mut precision, mut consistent, mut confident, mut whole] = [Tally::default(); 6];
+        let mut confident_levels = 0;
         let mut levels = Vec::<Tally>::new();
         let mut calibration_gaps = [0.0; CALIBRATION_BINS];
         for Outcome { label, answer, path } in outcomes {
@@ -76,6 +79,7 @@ impl Scores {
             calibration_gaps[bin] += f64::from(best.probability) - f64::from(u8::from(best.category() == *label));
             if let Some(sure) = &answer.confident {
                 confident.count(truth.contains(&sure.category()));
+                confident_levels += sure.path.len();
                 whole.count(sure.category() == best.category());
             }
         }
@@ -99,6 +103,7 @@ impl Scores {
             confident_share: of_all(confident.1),
             confident_whole_share: of_all(whole.0),
             confident_accuracy: (confident.1 > 0).then(|| confident.fraction()),
+            confident_depth: (confident.1 > 0).then(|| Tally(confident_levels, confident.1).fraction()),
         }
     }
 }

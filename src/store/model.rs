@@ -3,35 +3,34 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use burn::tensor::{Device, read_sync};
+use std::sync::OnceLock;
 
 use super::Cache;
 use super::files::{self, Shards};
-use super::names::NameMaker;
-use crate::encoders::{Encoder, TextEncoder};
+use crate::encoders::TextEncoder;
+use crate::head::learned::Learned;
 use crate::language::Scripts;
-use crate::model::{Manifest, Part, Quality, Weights};
-use crate::ops::Tuned;
-use crate::taxonomy::Taxonomy;
-use crate::{ErrorCode, Result, Task};
+use crate::model::{Manifest, Part, Quality};
+use crate::taxonomy::{Diff, Taxonomy};
+use crate::{ErrorCode, Result};
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
-/// Categories read between reports of progress.
-const NAMES_AT_ONCE: usize = 128;
 
 /// Everything that a [`Classifier`](crate::Classifier) needs. Opening one reads little; parts follow on demand.
 pub struct Model {
     taxonomy: Taxonomy,
-    quality: Quality,
-    origin: Origin,
+    pub(super) quality: Quality,
+    /// Whether the caller or a folder settled the quality, and not the language.
+    pub(super) quality_is_given: bool,
+    pub(super) scripts: Scripts,
+    pub(super) origin: Origin,
     own_features: bool,
-    scripts: Scripts,
     /// What training has made.
-    trained: BTreeMap<Part, Shards>,
+    pub(super) trained: BTreeMap<Part, Shards>,
+    pub(super) small_text: OnceLock<TextEncoder>,
 }
 
-enum Origin {
+pub(super) enum Origin {
     Folder(PathBuf, Manifest),
     Names(Cache),
 }
@@ -42,35 +41,60 @@ impl Model {
         let manifest = read_manifest(folder)?;
         let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
         let Manifest { quality, own_features, .. } = manifest;
-        Ok(Self {
-            taxonomy,
-            quality,
-            scripts: manifest.scripts.clone(),
-            origin: Origin::Folder(folder.into(), manifest),
-            own_features,
-            trained: BTreeMap::new(),
-        })
+        let scripts = manifest.scripts.clone();
+        Ok(Self { own_features, scripts, ..Self::new(taxonomy, quality, Origin::Folder(folder.into(), manifest)) })
     }
 
     /// A model from a taxonomy's names alone. With no `quality`, it is compact for English names and best for others.
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
-        let small_text =
-            || TextEncoder::<Tuned>::load(Encoder::SmallText, cache.quantized(Encoder::SmallText)?, &Device::flex());
-        let quality = quality.map_or_else(
-            || {
-                small_text()?;
-                Ok(Quality::Compact)
-            },
-            Ok,
-        )?;
-        Ok(Self {
+        let mut model = Self::new(taxonomy, quality.unwrap_or(Quality::Compact), Origin::Names(cache));
+        model.quality_is_given = quality.is_some();
+        model.suit_names().map(|()| model)
+    }
+
+    /// A model for the next version of the tree, with this one's encoders and all that it has learned about the
+    /// categories that are still there.
+    pub fn carried_over(&self, mut taxonomy: Taxonomy, cache: Cache) -> Result<Self> {
+        let matches = Diff::new(&self.taxonomy, &taxonomy).matches().to_vec();
+        let mut trained = BTreeMap::new();
+        if self.is_trained() {
+            let learned = Learned::from_weights(self.load(Part::Head)?, &self.taxonomy)?;
+            // Parents that rows were labelled with stay selectable.
+            for (category, found) in matches.iter().enumerate() {
+                let is_labelled_parent =
+                    |old: usize| !self.taxonomy.categories()[old].leaf && learned.scorer.name_trust[old] < 1.0;
+                if found.is_some_and(|found| is_labelled_parent(found.old)) {
+                    taxonomy.make_selectable(category);
+                }
+            }
+            let carried = learned.carried_over(&taxonomy, &matches);
+            if carried.bias.is_empty() {
+                return Err(ErrorCode::BadOption
+                    .because("none of the categories that the model has learned is in this taxonomy"));
+            }
+            trained.insert(Part::Head, Shards(carried.to_weights().pack()));
+        }
+        // Training may have tuned them.
+        for part in [Part::SmallText, Part::Photo].into_iter().filter(|_| !self.own_features) {
+            trained.insert(part, self.shards(part)?);
+        }
+        let (own_features, scripts) = (self.own_features, self.scripts.clone());
+        let mut model =
+            Self { own_features, scripts, trained, ..Self::new(taxonomy, self.quality, Origin::Names(cache)) };
+        model.suit_names().map(|()| model)
+    }
+
+    fn new(taxonomy: Taxonomy, quality: Quality, origin: Origin) -> Self {
+        Self {
             taxonomy,
             quality,
+            quality_is_given: true,
             scripts: Scripts::new(),
-            origin: Origin::Names(cache),
+            origin,
             own_features: false,
             trained: BTreeMap::new(),
-        })
+            small_text: OnceLock::new(),
+        }
     }
 
     /// The tree that it answers from.
@@ -107,9 +131,15 @@ impl Model {
     ///
     /// The manifest goes last, so a model that is already there stays whole until the new one is.
     pub fn save(&self, folder: &Path) -> Result<Manifest> {
+        self.save_with(folder, &[])
+    }
+
+    /// Saves further parts too.
+    pub(crate) fn save_with(&self, folder: &Path, further: &[Part]) -> Result<Manifest> {
         let earlier = Self::check_destination(folder)?;
         let mut manifest = Manifest::new(self.quality, self.own_features);
-        let mut parts = manifest.parts_needed();
+        manifest.scripts = self.scripts.clone();
+        let mut parts = [&manifest.parts_needed(), further].concat();
         parts.extend(self.is_trained().then_some(Part::Head));
         parts.dedup();
         let all = parts.into_iter().map(|part| Ok((part, self.shards(part)?))).collect::<Result<Vec<_>>>()?;
@@ -126,15 +156,6 @@ impl Model {
         Ok(manifest)
     }
 
-    pub(crate) fn load(&self, part: Part) -> Result<Weights> {
-        self.shards(part)?.unpack()
-    }
-
-    /// Changes whenever the encoder's weights do.
-    pub(crate) fn fingerprint(&self, encoder: Encoder) -> Result<String> {
-        Ok(self.shards(encoder.weights())?.fingerprint())
-    }
-
     #[cfg(feature = "train")]
     pub(crate) fn prepare_for_training(&mut self, labels: &[usize], own_features: bool) -> Result<()> {
         if self.is_trained() || matches!(self.origin, Origin::Folder(..)) {
@@ -149,39 +170,9 @@ impl Model {
     }
 
     #[cfg(feature = "train")]
-    pub(crate) fn replace(&mut self, part: Part, weights: &Weights) {
+    pub(crate) fn replace(&mut self, part: Part, weights: &crate::model::Weights) {
+        self.small_text.take();
         self.trained.insert(part, Shards(weights.pack()));
-    }
-
-    fn shards(&self, part: Part) -> Result<Shards> {
-        if let Some(shards) = self.trained.get(&part) {
-            return Ok(shards.clone());
-        }
-        let cache = match &self.origin {
-            Origin::Folder(folder, manifest) => return Shards::read(folder, &manifest.parts[&part]),
-            Origin::Names(cache) => cache,
-        };
-        match part {
-            Part::Taxonomy => Ok(Shards(self.taxonomy.to_weights().pack())),
-            Part::Head => Err(crate::model::unusable("head")),
-            Part::SmallText => self.encoder_shards(Encoder::SmallText, &self.scripts),
-            Part::LargeText => self.encoder_shards(Encoder::LargeText, &self.scripts),
-            Part::Photo => self.encoder_shards(Encoder::Photo, &self.scripts),
-            _ => NameMaker { model: self, cache }.part(part),
-        }
-    }
-
-    pub(super) fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
-        match &self.origin {
-            Origin::Names(cache) if !self.trained.contains_key(&encoder.weights()) => {
-                cache.encoder_shards(encoder, scripts)
-            }
-            _ => self.shards(encoder.weights()),
-        }
-    }
-
-    pub(super) fn encoder_key(&self, encoder: Encoder, scripts: &Scripts) -> String {
-        self.trained.get(&encoder.weights()).map_or_else(|| Cache::encoder_key(encoder, scripts), Shards::fingerprint)
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 
-use burn::tensor::{Device, read_sync};
+use burn::tensor::read_sync;
+use rayon::prelude::*;
 
 use super::files::Shards;
-use super::{Cache, Model, VectorCache};
+use super::vectors::{VectorCache, key_of};
+use super::{Cache, Model};
 use crate::encoders::{Encoder, TextEncoder, Vector};
 use crate::head::names::{Concepts, PhotoNames, RECIPE, Reading, TitleNames, Words, texts};
 use crate::language::{Scripts, scripts_of};
@@ -71,27 +73,28 @@ impl NameMaker<'_> {
         finish: fn(Vec<Vector>) -> T,
     ) -> Result<Vec<T>> {
         let texts: Vec<_> = taxonomy.selectable().into_iter().map(|at| texts::of(encoder, taxonomy, at)).collect();
-        let scripts = scripts_of(texts.iter().flatten().map(String::as_str), usize::MAX);
-        let key = blake3::hash(self.model.encoder_key(encoder, &scripts).as_bytes()).to_hex();
-        let kept = VectorCache::open(&self.cache.folder, &format!("names-{}", &key[..32]), encoder.width())?;
-        let loaded = OnceCell::new();
-        let load =
-            || TextEncoder::load(encoder, self.model.encoder_shards(encoder, &scripts)?.unpack()?, &Device::flex());
+        let scripts = scripts_of(texts.iter().flatten(), usize::MAX);
+        let file = format!("names-{}", self.model.fingerprint(encoder, &scripts)?);
+        let kept = VectorCache::open(&self.cache.folder, &file, encoder.width())?;
+        let (loaded, load) = (OnceCell::new(), || self.model.text_encoder_for(encoder, &scripts));
         let mut results = Vec::with_capacity(texts.len());
         for batch in texts.chunks(AT_ONCE) {
             let all = batch.concat();
-            let known: Vec<_> = all.iter().map(|text| kept.get(text.as_bytes())).collect();
+            let known: Vec<_> = all.iter().map(|text| kept.get(&key_of(text.as_bytes()))).collect();
             let unread: Vec<_> = all.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|it| it.0).collect();
             let mut fresh = Vec::new();
             if !unread.is_empty() {
                 let reader: &TextEncoder = loaded.get_or_init(load).as_ref().map_err(Clone::clone)?;
-                fresh = read_sync(reader.encode(&unread))?;
-                unread.iter().zip(&fresh).try_for_each(|(text, vector)| kept.put(text.as_bytes(), vector))?;
+                let shares = unread.par_chunks(unread.len().div_ceil(rayon::current_num_threads()));
+                fresh = shares.map(|texts| read_sync(reader.encode(texts))).collect::<Result<Vec<_>>>()?.concat();
+                unread.iter().zip(&fresh).try_for_each(|(text, vector)| kept.put(&key_of(text.as_bytes()), vector))?;
             }
             let mut fresh = fresh.into_iter();
             let mut vectors = known.into_iter().filter_map(|vector| vector.or_else(|| fresh.next()));
             results.extend(batch.iter().map(|texts| finish(vectors.by_ref().take(texts.len()).collect())));
-            self.cache.report(task, results.len() as u64, texts.len() as u64);
+            if loaded.get().is_some() {
+                self.cache.report(task, results.len() as u64, texts.len() as u64);
+            }
         }
         Ok(results)
     }
@@ -103,7 +106,12 @@ impl NameMaker<'_> {
         tree: &str,
         make: impl FnOnce() -> Result<Weights>,
     ) -> Result<Shards> {
-        let encoders = Vec::from_iter(encoders.iter().map(|&encoder| self.model.encoder_key(encoder, &Scripts::new())));
-        self.cache.remember(&format!("{part:?} {RECIPE} {encoders:?} {} {tree}", Taxonomy::built_in_hash()), make)
+        let encoders = encoders.iter().map(|&encoder| self.model.fingerprint(encoder, &Scripts::new()));
+        self.cache.remember(&format!("{part:?} {} {} {tree}", recipe(), encoders.collect::<Result<String>>()?), make)
     }
+}
+
+/// Changes whenever the same names and encoders would give other parts.
+pub(super) fn recipe() -> String {
+    format!("{RECIPE} {}", Taxonomy::built_in_hash())
 }

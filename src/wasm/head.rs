@@ -59,6 +59,12 @@ impl Head {
         Ok(Self { head, parts: BTreeMap::new(), raw: Some(RawNames::default()) })
     }
 
+    /// Whether it takes the tools module to turn this file into one that `parse` reads.
+    #[wasm_bindgen(js_name = isTable)]
+    pub fn is_table(bytes: &[u8], file_name: &str) -> bool {
+        Taxonomy::is_table(bytes, file_name)
+    }
+
     /// The largest file that `parse` reads.
     #[wasm_bindgen(js_name = maxBytes)]
     pub fn max_bytes() -> usize {
@@ -81,7 +87,7 @@ impl Head {
     /// Whether the category names are English. Fails if the package's encoders cannot read them at all.
     #[wasm_bindgen(js_name = isEnglish)]
     pub fn is_english(&self, small_text: &TextModel) -> Result<bool, Error> {
-        let names = Vec::from_iter(self.head.taxonomy().categories().iter().map(|category| category.name.as_str()));
+        let names = self.head.taxonomy().names();
         if language::unreadable_share(&names.concat(), &self.head.scripts) > 0.5 {
             let cause = "the category names are not in Latin script; build their model with the native command line";
             return Err(ErrorCode::BadTaxonomy.because(cause));

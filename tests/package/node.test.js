@@ -78,5 +78,5 @@ test("npx aislewise classify writes what the native command line does", () => {
     assert.equal(read("node.csv"), read("native.csv"));
   }
   assert.match(read("node.csv"), /\n1;Electric kettle;;Kitchen > Kettles\r\n.*;Mine\r\n4;;;\r\n5;qzx;;\r\n$/s);
-  assert.ok(readdirSync(cwd).includes("node-review.xlsx"));
+  assert.ok(readdirSync(cwd).includes("node.review.xlsx"));
 });
