@@ -45,6 +45,15 @@ pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A name in a form in which its spellings are equal: in any case and spacing, and with `formats` with its accents
+/// apart or not. macOS keeps them apart in folders' names.
+pub fn folded(name: &str) -> String {
+    let folded = single_spaced(name).to_lowercase();
+    #[cfg(feature = "formats")]
+    let folded = unicode_normalization::UnicodeNormalization::nfc(folded.as_str()).collect();
+    folded
+}
+
 /// A title as the encoders get it, or `None` if it is blank. They read only its start, so the rest is cut early.
 pub fn title(text: &str) -> Option<String> {
     const MAX_CHARACTERS: usize = 1000;

@@ -1,10 +1,11 @@
 //! Trees in JSON: nested under the usual keys, as a flat list, or as plain objects whose keys are the names.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::fields::{Fields, cell, field, text_of, typed};
 use super::layout::{IDS, Layout, NAMES, PARENTS, PATHS, is_among};
 use super::parents::{self, Entry};
-use super::{Category, SEPARATOR, Taxonomy, bad, path_list};
+use super::{Category, Taxonomy, bad, path_list, too_many};
 use crate::Result;
 use crate::text::key;
 
@@ -13,9 +14,13 @@ const CHILDREN: &str = "children subcategories categories childcategories childr
 /// What else a file or an API may keep its tree under.
 const WRAPPERS: &str = "results result data taxonomy tree categorytree rootcategorynode root verticals";
 
-type Fields = Map<String, Value>;
+/// Once parsed. The largest tree, with ten keys for each category, stays below it.
+const MAX_MEMORY: u64 = 400 << 20;
 
 pub fn read(text: &str) -> Result<Taxonomy> {
+    if text.bytes().map(memory_for).sum::<u64>() > MAX_MEMORY {
+        return Err(bad(format!("it holds more JSON than a tree of {} categories needs", Taxonomy::MAX_CATEGORIES)));
+    }
     let mut value: Value =
         serde_json::from_str(text).map_err(|cause| bad(format!("the JSON is malformed: {cause}")))?;
     let (mut name, mut version) = (None, None);
@@ -31,6 +36,15 @@ pub fn read(text: &str) -> Result<Taxonomy> {
         }
     }
     Ok(Taxonomy { name, version, ..read_list(members(value)?)? })
+}
+
+/// About what the parser allocates for what this byte starts, which can be a hundred times the text.
+fn memory_for(byte: u8) -> u64 {
+    match byte {
+        b'{' => 700,
+        b'[' | b',' => 100,
+        _ => 0,
+    }
 }
 
 /// The key that holds the whole tree. Beside other lists it is more likely a category, such as "Children".
@@ -137,6 +151,7 @@ fn members(value: Value) -> Result<Vec<Value>> {
     };
     match value {
         Value::Array(list) => Ok(list),
+        Value::Object(fields) if fields.len() > Taxonomy::MAX_CATEGORIES => Err(too_many()),
         Value::Object(fields) => fields.into_iter().map(member).collect(),
         Value::Null => Ok(Vec::new()),
         _ => Err(bad("\"children\" must be a list")),
@@ -149,40 +164,4 @@ fn is_list(value: &Value) -> bool {
 
 fn has_nodes(value: &Value) -> bool {
     value[0].is_object() || value.as_object().is_some_and(|fields| field(fields, CHILDREN).is_some())
-}
-
-/// The value under the first of these names, in any letter case and punctuation.
-fn field<'a>(fields: &'a Fields, names: &str) -> Option<&'a Value> {
-    let rank = |name: &str| {
-        let key = key(name);
-        names.split(' ').position(|usual| usual == key)
-    };
-    let found =
-        fields.iter().filter(|(_, value)| !value.is_null()).filter_map(|(name, value)| Some((rank(name)?, value)));
-    found.min_by_key(|(rank, _)| *rank).map(|(_, value)| value)
-}
-
-/// Ids, versions and names such as 2027 are often written as numbers.
-fn text_of(fields: &Fields, names: &str) -> Result<Option<String>> {
-    match field(fields, names) {
-        Some(Value::Array(_) | Value::Object(_) | Value::Bool(_)) => {
-            Err(bad(format!("\"{}\" must be a string", names.split(' ').next().unwrap_or(names))))
-        }
-        value => Ok(value.map(cell)),
-    }
-}
-
-fn typed<T: Default + serde::de::DeserializeOwned>(fields: &Fields, name: &str, kind: &str) -> Result<T> {
-    let value = field(fields, name).map(T::deserialize).transpose();
-    Ok(value.map_err(|_| bad(format!("\"{name}\" must be {kind}")))?.unwrap_or_default())
-}
-
-/// A value as a table would hold it. A list is the names of a path.
-fn cell(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.trim().into(),
-        Value::Number(number) => number.to_string(),
-        Value::Array(names) => names.iter().map(cell).collect::<Vec<_>>().join(SEPARATOR),
-        _ => String::new(),
-    }
 }

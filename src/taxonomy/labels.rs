@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{SEPARATOR, Taxonomy};
-use crate::text::single_spaced;
+use super::{SEPARATOR, Taxonomy, whole};
+use crate::text;
 
 /// An index of a taxonomy's ids and paths.
 pub struct Labels<'a> {
@@ -28,7 +28,8 @@ impl<'a> Labels<'a> {
 
     /// The category with this id, or the first with this path in any letter case and spacing.
     pub fn get(&self, label: &str) -> Option<usize> {
-        self.by_id.get(label.trim()).copied().or_else(|| Some(self.by_path.get(&folded(label))?.0))
+        let by_id = self.by_id.get(label.trim()).or_else(|| self.by_id.get(whole(label.trim())));
+        by_id.copied().or_else(|| Some(self.by_path.get(&folded(label))?.0))
     }
 
     /// Whether this is the path of several categories.
@@ -60,5 +61,5 @@ impl<'a> Labels<'a> {
 }
 
 fn folded(path: &str) -> String {
-    path.split('>').map(single_spaced).collect::<Vec<_>>().join(SEPARATOR).to_lowercase()
+    path.split('>').map(text::folded).collect::<Vec<_>>().join(SEPARATOR)
 }

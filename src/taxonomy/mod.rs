@@ -4,6 +4,7 @@
 mod built_in;
 #[cfg(feature = "native")]
 mod diff;
+mod fields;
 mod json;
 mod labels;
 mod layout;
@@ -137,7 +138,7 @@ impl Taxonomy {
     fn push(&mut self, mut category: Category) -> Result<usize> {
         let index = self.categories.len();
         if index == Self::MAX_CATEGORIES {
-            return Err(bad(format!("there are more than {} categories", Self::MAX_CATEGORIES)));
+            return Err(too_many());
         }
         if category.parent.is_some_and(|parent| self.lineage(parent).count() == Self::MAX_DEPTH) {
             return Err(too_deep());
@@ -184,8 +185,17 @@ pub(crate) fn is_placeholder(name: &str) -> bool {
     ["uncategorized", "uncategorised"].iter().any(|placeholder| name.eq_ignore_ascii_case(placeholder))
 }
 
+/// A column of numeric ids that has blank cells is often saved with `12.0` for 12.
+fn whole(id: &str) -> &str {
+    id.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok()).unwrap_or(id)
+}
+
 fn bad(cause: impl std::fmt::Display) -> Error {
     ErrorCode::BadTaxonomy.because(cause)
+}
+
+fn too_many() -> Error {
+    bad(format!("there are more than {} categories", Taxonomy::MAX_CATEGORIES))
 }
 
 fn too_deep() -> Error {

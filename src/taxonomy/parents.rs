@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Category, Taxonomy, bad};
+use super::{Category, Taxonomy, bad, whole};
 use crate::Result;
+use crate::text::folded;
 
 pub struct Entry {
     pub category: Category,
@@ -37,19 +38,22 @@ pub fn build(mut entries: Vec<Entry>) -> Result<Taxonomy> {
 
 /// Whether a parent's id is one of the ways to say that there is none.
 pub fn is_none(parent: &str) -> bool {
-    ["", "0", "-1", "null", "none", "root", "\\N"].iter().any(|none| parent.eq_ignore_ascii_case(none))
+    ["", "0", "-1", "null", "none", "root", "\\N"].iter().any(|none| whole(parent).eq_ignore_ascii_case(none))
 }
 
 fn parents(entries: &[Entry]) -> Result<Vec<Option<usize>>> {
     let (mut by_id, mut by_name) = (HashMap::new(), HashMap::new());
     for (index, Entry { category: Category { id, name, .. }, place, .. }) in entries.iter().enumerate() {
-        if let Some(first) = by_id.insert(id, index).filter(|_| !id.is_empty()) {
+        if let Some(first) = by_id.insert(id.as_str(), index).filter(|_| !id.is_empty()) {
             return Err(bad(format!("{} has the id \"{id}\" too; give each its own", entries[first].place)).at(place));
         }
-        by_name.entry(name.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(index));
+        by_name.entry(folded(name)).and_modify(|only| *only = None).or_insert(Some(index));
     }
     let parent = |(index, Entry { parent, place, .. }): (usize, &Entry)| {
-        match (by_id.get(parent).filter(|_| !parent.is_empty()), by_name.get(&parent.to_lowercase())) {
+        match (
+            by_id.get(parent.as_str()).or_else(|| by_id.get(whole(parent))).filter(|_| !parent.is_empty()),
+            by_name.get(&folded(parent)),
+        ) {
             // eBay's top-level categories are their own parents.
             (Some(&found), _) => Ok(Some(found).filter(|&found| found != index)),
             (None, Some(&Some(found))) if found != index && parent.parse::<i64>().is_err() => Ok(Some(found)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Category, Taxonomy, bad, too_deep};
 use crate::Result;
-use crate::text::single_spaced;
+use crate::text::folded;
 
 /// Lines may repeat, so there can be more of them than categories.
 const MAX_LINES: usize = 10 * Taxonomy::MAX_CATEGORIES;
@@ -76,7 +76,7 @@ pub fn build<'a>(paths: impl IntoIterator<Item = (Vec<Step<'a>>, usize)>, unit: 
             }
             let last = names.peek().is_none();
             let fresh = drafts.len();
-            let mut node = *by_parent_and_name.entry((parent, single_spaced(name).to_lowercase())).or_insert(fresh);
+            let mut node = *by_parent_and_name.entry((parent, folded(name))).or_insert(fresh);
             // The same path under a second id is a category of its own.
             if node == fresh || (last && drafts[node].has_own_line && drafts[node].id != id) {
                 node = fresh;

@@ -21,6 +21,7 @@ impl Taxonomy {
             let text = text::decode(bytes).map_err(bad)?;
             match text.trim_start().chars().next() {
                 Some('{' | '[') => json::read(&text),
+                Some('/' | '`') if file_name.ends_with(".json") => json::read(&text),
                 Some('<') => Err(bad("this is HTML or XML; a taxonomy is JSON, a table, or a list of paths")),
                 _ => path_list::read(&text),
             }

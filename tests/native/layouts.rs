@@ -15,7 +15,7 @@ fn leaves(bytes: &[u8], file_name: &str) -> String {
 #[test]
 fn every_layout_with_ids_gives_the_same_tree() {
     let tables = [
-        "id,parent_id,name\n3,1,Cafés\n1,,Home\n2,1,\"Mugs, cups\"\n4,0,Toys\n",
+        "id,parent_id,name\n3,1.0,Cafés\n1,,Home\n2,1,\"Mugs, cups\"\n4,0,Toys\n",
         "Our tree\n\nCategoryName;CategoryID;CategoryParentID;UpdateTime;2012\nHome;1;1;Version;91\nMugs, cups;2;1\nCafés;3;1\nToys;4;4",
         "\u{feff}category_id,category\r\n2,\"Home > Mugs, cups\"\r\n3,Home > Cafés\r\n4,Toys\r\n",
         "1\tHome\n2\tHome\tMugs, cups\n3\tHome\tCafés\n4\tToys\n",

@@ -85,6 +85,7 @@ fn labels_are_ids_or_paths_even_with_the_separator_in_a_name() {
         parse(r#"{"categories": [{"id": 5, "name": "Screens", "children": [{"id": 6, "name": "TVs > 55\""}]}]}"#);
     let labels = Labels::new(&taxonomy);
     assert_eq!(["5", "6", "screens>tvs > 55\""].map(|label| labels.find(label).unwrap()), [0, 1, 1]);
+    assert_eq!([Labels::new(&parse("Caf\u{e9}")).get("cafe\u{301}"), labels.get("6.0")], [Some(0), Some(1)]);
     assert!(labels.find("Screns").unwrap_err().contains("did you mean \"Screens\"?"));
 }
 
@@ -116,6 +117,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
         ("<!doctype html>", "this is HTML"),
         (&("A > ".repeat(40) + "B"), "more than 32 levels"),
         (&format!("{0} > {0}", "A".repeat(501)), "longer than 1000"),
+        (&format!("[{}{{}}]", "{},".repeat(1_000_000)), "more JSON than a tree of 200000"),
         (&too_many, "more than 200000"),
     ];
     for (text, expected) in cases {

@@ -1,0 +1,45 @@
+//! The values of a JSON object, under whichever of the usual keys it has them.
+
+use serde_json::{Map, Value};
+
+use super::{SEPARATOR, bad};
+use crate::Result;
+use crate::text::key;
+
+pub type Fields = Map<String, Value>;
+
+/// The value under the first of these names, in any letter case and punctuation.
+pub fn field<'a>(fields: &'a Fields, names: &str) -> Option<&'a Value> {
+    let rank = |name: &str| {
+        let key = key(name);
+        names.split(' ').position(|usual| usual == key)
+    };
+    let found =
+        fields.iter().filter(|(_, value)| !value.is_null()).filter_map(|(name, value)| Some((rank(name)?, value)));
+    found.min_by_key(|(rank, _)| *rank).map(|(_, value)| value)
+}
+
+/// Ids, versions and names such as 2027 are often written as numbers.
+pub fn text_of(fields: &Fields, names: &str) -> Result<Option<String>> {
+    match field(fields, names) {
+        Some(Value::Array(_) | Value::Object(_) | Value::Bool(_)) => {
+            Err(bad(format!("\"{}\" must be a string", names.split(' ').next().unwrap_or(names))))
+        }
+        value => Ok(value.map(cell)),
+    }
+}
+
+pub fn typed<T: Default + serde::de::DeserializeOwned>(fields: &Fields, name: &str, kind: &str) -> Result<T> {
+    let value = field(fields, name).map(T::deserialize).transpose();
+    Ok(value.map_err(|_| bad(format!("\"{name}\" must be {kind}")))?.unwrap_or_default())
+}
+
+/// A value as a table would hold it. A list is the names of a path.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.trim().into(),
+        Value::Number(number) => number.to_string(),
+        Value::Array(names) => names.iter().map(cell).collect::<Vec<_>>().join(SEPARATOR),
+        _ => String::new(),
+    }
+}
