@@ -128,7 +128,7 @@ fn vectors_are_encoded_once_and_survive_a_killed_run() {
             .env("AISLEWISE_CACHE", scratch.path("cache"))
             .output();
         let file =
-            fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path().with_extension("");
+            fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path().with_extension("bin");
         (output.unwrap().stdout, fs::read(&file).unwrap(), file)
     };
     let (scores, records, file) = eval();
