@@ -69,7 +69,7 @@ def fast_text(titles: list[str], paths: list[str]) -> Predict:
 def check_hierarchical_scores(test: list[Row]) -> None:
     output = sets.SCRATCH / "classified.csv"
     sets.run("classify", sets.write(test), "--model", sets.SCRATCH / "model", "-o", output)
-    with output.open(encoding="utf-8", newline="") as file:
+    with output.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     both = numpy.array(by_level([row[key] for key in ["category", "suggested_category"] for row in rows]))
     ours = sets.scores(test)

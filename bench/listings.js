@@ -8,5 +8,5 @@ import { parse } from "csv-parse/sync";
  * @returns {Record<string, string>[]}
  */
 export function readRows(...path) {
-  return parse(readFileSync(join(...path)), { columns: true });
+  return parse(readFileSync(join(...path)), { columns: true, bom: true });
 }

@@ -5,25 +5,29 @@ Usage: python bench/names.py DATA_FOLDER
 
 import sets
 
+BOTH = ["compact", "best"]
 RUNS = {
-    "gumtree": ["compact", "best"],
-    "myntra": ["compact"],
+    "gumtree": BOTH,
+    "myntra": BOTH,
+    "instacart": BOTH,
+    "mwpd-gpc": BOTH,
+    "shopify-shops": BOTH,
+    "mercadona": ["best"],
     "grocery": ["compact"],
     "cifar-100": ["compact"],
-    "instacart": ["compact"],
-    "mwpd-gpc": ["compact", "best"],
-    "mercadona": ["best"],
 }
-KEYS = ["exact_match", "top3", "calibration_error", "confident_share", "confident_accuracy"]
+KEYS = ["exact_match", "top3", "calibration_error", "confident_share", "confident_accuracy", "confident_whole_share"]
 
 
 def main() -> None:
-    sets.show_header("Set", "Quality", "Exact", "Top 3", "Calibration error", "Confident", "Of those, right")
+    confidence = ["Confident", "Of those, right", "Of a whole path", "Its levels", "The labels'"]
+    sets.show_header("Set", "Quality", "Exact", "Top 3", "Calibration error", *confidence)
     for name, qualities in RUNS.items():
+        rows = sets.read(name, "test")
+        levels = sum(row["category"].count(">") + 1 for row in rows) / len(rows)
         for quality in qualities:
-            flags = ["--taxonomy", sets.folder(name) / "taxonomy.txt", "--quality", quality]
-            scores = sets.scores(sets.read(name, "test"), *flags)
-            sets.show([name, quality, *(scores[key] for key in KEYS)])
+            scores = sets.scores(rows, "--taxonomy", sets.taxonomy(name), "--quality", quality)
+            sets.show([name, quality, *(scores[key] for key in KEYS), f"{scores['confident_depth']:.1f}", f"{levels:.1f}"])
 
 
 if __name__ == "__main__":

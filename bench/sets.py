@@ -24,6 +24,12 @@ def folder(name: str) -> Path:
     return Path(sys.argv[1]).resolve() / name
 
 
+def taxonomy(name: str) -> Path:
+    if name == "shopify-shops":
+        return folder(name).parent.parent / "taxonomies/shopify-categories.txt"
+    return folder(name) / "taxonomy.txt"
+
+
 def read(name: str, part: str) -> list[Row]:
     with (folder(name) / f"{part}.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -57,12 +63,13 @@ def run(*arguments: object) -> subprocess.CompletedProcess[str]:
 def train(name: str, rows: list[Row], *flags: str) -> str:
     """Trains the model that `scores` then uses, and returns the summary."""
     return run(
-        "train", write(rows), "--taxonomy", folder(name) / "taxonomy.txt", "-o", SCRATCH / "model", *flags
+        "train", write(rows), "--taxonomy", taxonomy(name), "-o", SCRATCH / "model", *flags
     ).stderr
 
 
 def scores(rows: list[Row], *flags: object) -> Any:
-    model = [] if "--taxonomy" in flags else ["--model", SCRATCH / "model"]
+    """Of the model that `train` made last, or with `--quality` of one from names alone."""
+    model = [] if "--quality" in flags else ["--model", SCRATCH / "model"]
     return json.loads(run("eval", write(rows), "--json", *model, *flags).stdout)
 
 

@@ -1,5 +1,6 @@
 //! Text as people save and type it.
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use std::borrow::Cow;
 
 /// Reads UTF-8, the UTF-16 that a byte order mark announces, or with `formats` an older encoding. Fails with the line
@@ -43,6 +44,12 @@ pub fn key(name: &str) -> String {
 /// Trims, and turns each run of white space into one space.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A name in a form in which its spellings are equal: in any case and spacing, and with `formats` with its accents
+/// apart or not. macOS keeps them apart in folders' names.
+pub fn folded(name: &str) -> String {
+    DecomposingNormalizerBorrowed::new_nfd().normalize(&single_spaced(name).to_lowercase()).into_owned()
 }
 
 /// A title as the encoders get it, or `None` if it is blank. They read only its start, so the rest is cut early.

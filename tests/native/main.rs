@@ -8,8 +8,10 @@ mod encoders;
 mod head;
 #[path = "../kernels/mod.rs"]
 mod kernels;
+mod languages;
 mod layouts;
 mod model_folder;
+mod names;
 mod photos;
 mod scores;
 mod support;

@@ -1,9 +1,8 @@
 use std::fs;
 
 use aislewise::model::{Manifest, Part};
-use aislewise::{Cache, Model, Quality};
 
-use crate::support::{SHOP, Scratch, parse};
+use crate::support::Scratch;
 
 fn build(scratch: &Scratch, taxonomy: &str) -> Manifest {
     scratch.run(&format!("build {taxonomy} -o model"));
@@ -53,8 +52,8 @@ fn a_damaged_or_newer_folder_gets_an_error_that_says_what_to_do() {
         (json.replace("compact", "best"), "no files for LargeText"),
         (
             json.replace("small_text_names", "swap")
-                .replace("large_text_names", "small_text_names")
-                .replace("swap", "large_text_names"),
+                .replace("photo_names", "small_text_names")
+                .replace("swap", "photo_names"),
             "build the model again",
         ),
     ];
@@ -70,12 +69,4 @@ fn a_damaged_or_newer_folder_gets_an_error_that_says_what_to_do() {
     fs::remove_file(scratch.path("model").join(taxonomy)).unwrap();
     scratch.fails(suggest, &[taxonomy, "build the model again"]);
     scratch.fails("suggest --title Mug --model nowhere", &["nowhere/manifest.json", "aislewise build"]);
-}
-
-#[test]
-fn names_that_are_not_english_get_the_best_quality() {
-    let quality = |tree| Model::from_names(parse(tree), None, Cache::new().unwrap()).unwrap().quality();
-    assert_eq!(quality(SHOP), Quality::Compact);
-    assert_eq!(quality("Ropa > Vestidos\nRopa > Zapatos\nHogar > Muebles\nCocina > Tazas\nJuguetes"), Quality::Best);
-    assert_eq!(quality("Kleidung > Schuhe\nKüche > Tassen\nKüche > Wasserkocher\nSpielzeug"), Quality::Best);
 }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use icu_normalizer::DecomposingNormalizerBorrowed;
-
 use crate::Result;
 use crate::head::grams::{GramTable, hash};
 use crate::model::{Weights, unusable};
@@ -70,7 +68,7 @@ fn rarity(places: usize, all: usize) -> f32 {
 
 /// The hashes of a text's words, with no accents or plurals: "T-shirts" is "tshirt". Stored models depend on them.
 pub(super) fn stems(text: &str) -> Vec<u32> {
-    let mut plain = DecomposingNormalizerBorrowed::new_nfd().normalize(&text.to_lowercase()).into_owned();
+    let mut plain = crate::text::folded(text);
     plain.retain(|c| !matches!(c, '-' | '\'' | '’' | '\u{300}'..='\u{36f}'));
     let stem = |word: &str| {
         let mut letters: Vec<_> = word.chars().collect();
