@@ -13,6 +13,7 @@ from transformers.models.siglip import SiglipImageProcessor
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = json.loads((ROOT / "models" / "sources.json").read_text())
+BATCH = 8
 
 
 @cache
@@ -36,13 +37,20 @@ def pixel_values(path: str) -> torch.Tensor:
 def vectors(encoder: str, inputs: Sequence[str]) -> torch.Tensor:
     """A vector of length one for each text, or for each path of a photo."""
 
-    def vector(item: str) -> Any:
+    def encode(batch: torch.Tensor) -> Any:
         if encoder == "photo":
-            return load(AutoModel, "siglip").vision_model(pixel_values(item)).pooler_output
-        ids = torch.tensor([token_ids(encoder, item)])
+            return load(AutoModel, "siglip").vision_model(batch).pooler_output
         if encoder == "large_text":
-            return load(AutoModel, "siglip").text_model(ids).pooler_output
-        return load(AutoModel, "minilm")(ids).last_hidden_state.mean(dim=1)
+            return load(AutoModel, "siglip").text_model(batch).pooler_output
+        return load(AutoModel, "minilm")(batch).last_hidden_state.mean(dim=1)
 
+    # Inputs of one shape go together, so that nothing needs a mask.
+    tensors = [pixel_values(it) if encoder == "photo" else torch.tensor([token_ids(encoder, it)]) for it in inputs]
+    results: dict[int, torch.Tensor] = {}
     with torch.inference_mode():
-        return torch.nn.functional.normalize(torch.cat([vector(item) for item in inputs]))
+        for shape in {tensor.shape for tensor in tensors}:
+            places = [at for at, tensor in enumerate(tensors) if tensor.shape == shape]
+            for start in range(0, len(places), BATCH):
+                batch = places[start : start + BATCH]
+                results.update(zip(batch, encode(torch.cat([tensors[at] for at in batch])), strict=True))
+        return torch.nn.functional.normalize(torch.stack([results[at] for at in range(len(inputs))]))

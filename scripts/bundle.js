@@ -84,7 +84,7 @@ async function bundleWorkers() {
  */
 function assetsModule(modules) {
   const manifest = JSON.stringify(JSON.parse(readFileSync(join(dist, "model/manifest.json"), "utf8")));
-  const weights = (manifest.match(/\w+\.bin/g) ?? []).map((name) => `model/${name}`);
+  const weights = [...new Set(manifest.match(/\w+\.bin/g))].map((name) => `model/${name}`);
   const paths = [...Object.values(modules).flatMap(({ script, wasm }) => [script, wasm]), ...weights];
   const contents = `
     export const modules = ${JSON.stringify(modules)};

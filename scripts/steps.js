@@ -1,8 +1,9 @@
 // The steps of a build. `dist/` is the npm package's content, and `site/` is the demo, ready for any static host.
 
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { WASM_TARGET, wasmBindgen, wasmToolchain } from "./setup.js";
-import { announce, BINDINGS, cargoTarget, commandLine, run } from "./shell.js";
+import { announce, BINDINGS, cargoTarget, commandLine, root, run } from "./shell.js";
 
 /** The builds of `src/wasm`. */
 export const MODULES = {
@@ -71,6 +72,7 @@ export async function buildForCpu() {
   announce("Building the command line");
   await run("cargo", ["build", "--locked", "--release"]);
   announce("Building the built-in model");
+  rmSync(join(root, "dist/model"), { recursive: true, force: true });
   await run(commandLine, ["build", "--quality", "best", "--for-package", "--output", "dist/model"]);
   for (const name of /** @type {const} */ (["relaxed", "plain", "tools"])) await buildModule(name);
 }

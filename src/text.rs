@@ -46,7 +46,7 @@ pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A name in a form in which its spellings are equal: in any case and spacing, and with `formats` with its accents
+/// A name in a form in which its spellings are equal: in any case and spacing, and with its accents
 /// apart or not. macOS keeps them apart in folders' names.
 pub fn folded(name: &str) -> String {
     DecomposingNormalizerBorrowed::new_nfd().normalize(&single_spaced(name).to_lowercase()).into_owned()

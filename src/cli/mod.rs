@@ -42,7 +42,7 @@ fn suggest(Suggest { title, photo, top, json, mask, source }: Suggest) -> Result
         return Err(ErrorCode::EmptyListing.because("there is no title and no photo; pass --title, --photo or both"));
     }
     let listing = Listing { title, photo: photo.map(Photo::File), features: None };
-    let mut model = source.open()?;
+    let mut model = if listing.photo.is_some() { source.open()? } else { source.open()?.in_a_hurry() };
     model.read_also(scripts_of(&listing.title, 1));
     let answer = Classifier::new(model).suggest(&listing, &mask.options(top))?;
     answer.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));

@@ -23,6 +23,8 @@ pub struct Model {
     /// Whether the caller or a folder settled the quality, and not the language.
     pub(super) quality_is_given: bool,
     pub(super) scripts: Scripts,
+    /// Whether large text helps small text with the names, at `compact`.
+    pub(super) uses_large_text: bool,
     pub(super) origin: Origin,
     own_features: bool,
     /// What training has made.
@@ -89,12 +91,20 @@ impl Model {
             taxonomy,
             quality,
             quality_is_given: true,
+            uses_large_text: true,
             scripts: Scripts::new(),
             origin,
             own_features: false,
             trained: BTreeMap::new(),
             small_text: OnceLock::new(),
         }
+    }
+
+    /// Has small text alone read the names for titles at `compact`, as a page does with a raw taxonomy. That spares
+    /// large text's download and time, and costs about two points of accuracy.
+    #[must_use]
+    pub fn in_a_hurry(self) -> Self {
+        Self { uses_large_text: false, ..self }
     }
 
     /// The tree that it answers from.

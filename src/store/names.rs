@@ -38,7 +38,9 @@ impl NameMaker<'_> {
             Part::ConceptWords => self.remember(part, &[], "", || Ok(Words::build(&Taxonomy::built_in()))),
             Part::SmallTextConcepts | Part::SmallTextLabels => self.concepts(small, part),
             Part::LargeTextConcepts | Part::LargeTextLabels => self.concepts(large, part),
-            Part::SmallTextNames if TitleNames::gains_from_large_text(taxonomy) => own(&[small, large], &for_titles),
+            Part::SmallTextNames if self.model.uses_large_text && TitleNames::gains_from_large_text(taxonomy) => {
+                own(&[small, large], &for_titles)
+            }
             Part::SmallTextNames => own(&[small], &for_titles),
             Part::LargeTextNames => own(&[large], &for_titles),
             _ => own(&[large], &|readings| PhotoNames::build(readings[0])),

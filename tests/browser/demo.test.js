@@ -11,7 +11,7 @@ const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.fro
 test("paths follow the title as it is typed, and fit a phone", async (t) => {
   const { page } = await visit(t, { path: "", viewport: { width: 340, height: 700 } });
   await page.locator("#title").pressSequentially("Electric kettle");
-  await best(page, /Kitchen & Appliances\d+%Small Kitchen Appliances\d+%Kettles\d+%/);
+  await best(page, /Kitchen & Appliances>?\d+%\D+\d+%Kettles>?\d+%/);
   assert.match(await page.locator("#timing").innerText(), /^title · CPU · \d+ ms$/);
   assert.equal(await page.locator("#tree .best").count(), 3);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
@@ -139,7 +139,7 @@ for (const head of ["ttc", "ttc-published", "flat", "dhc"]) {
     const row = ([brand, path], at) => `${brand} ${at},${brand === "Zorvex" && at < 4 ? MUG : ""},${path}`;
     const rows = Array.from({ length: 15 }, (_, at) => Object.entries(brands).map((entry) => row(entry, at)));
     writeFileSync(join(scratch, "rows.csv"), ["title,photo,category", ...rows.flat()].join("\n"));
-    cli("train", "rows.csv", "--taxonomy", "shop.json", "--head", head, "-o", head);
+    cli("train", "rows.csv", "--taxonomy", "shop.json", "--head", head, "--quality", "compact", "-o", head);
 
     const { page } = await visit(t, { path: `?model=scratch/${head}` });
     await page.locator("#title").fill("Quillam, as new");

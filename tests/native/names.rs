@@ -88,7 +88,7 @@ fn within_and_leaves_only_mask_the_choice() {
 fn confidence_backs_off_to_a_parent_and_then_to_nothing() {
     let mut shop = classifier(parse("Shoes > Men's\nShoes > Women's\nKettles\nSofas\nBicycles"));
     assert_eq!(confident(&mut shop, "Electric kettle").as_deref(), Some("Kettles"));
-    assert_eq!(confident(&mut shop, "Shoes").as_deref(), Some("Shoes"));
+    assert_eq!(confident(&mut shop, "Nike running trainers").as_deref(), Some("Shoes"));
     assert_eq!(confident(&mut shop, "Tinned tomatoes"), None);
 }
 

@@ -40,6 +40,7 @@ fn scores_equal_those_worked_out_on_paper() {
         confident_share: 0.5,
         confident_whole_share: 0.25,
         confident_accuracy: Some(0.5),
+        confident_depth: Some(1.5),
     };
     let outcomes =
         rows.map(|(label, answer)| Outcome::new(find(label), answer.ok_or(ErrorCode::EmptyListing.because(""))));

@@ -171,8 +171,8 @@ fn adapters_change_the_encoder_and_lower_its_loss() {
         format!("{} {} {},{}\n", BRANDS[at % 5].0, BRANDS[at / 5 % 5].0, BRANDS[at / 25].0, BRANDS[at % 5].1)
     };
     scratch.write("train.csv", format!("title,category\n{}", (0..125).map(row).collect::<String>()));
-    scratch.run("train train.csv -o frozen");
-    let (_, log) = scratch.run("train train.csv -o model --lora text");
+    scratch.run("train train.csv --quality compact -o frozen");
+    let (_, log) = scratch.run("train train.csv -o model --quality compact --lora text");
     let loss =
         |epoch| log.split(&format!("epoch {epoch}: ")).nth(1).unwrap().lines().next().unwrap().parse::<f32>().unwrap();
     assert!(loss(2) < loss(1), "{log}");

@@ -52,10 +52,10 @@ test("npx aislewise build writes a folder that Node and the native command line 
 
 test("building again replaces the model, and a folder with another manifest is refused", () => {
   native("build", "shop.json", "-o", "again");
-  const before = readdirSync(join(cwd, "again"));
   writeFileSync(join(cwd, "again/keep.txt"), "");
   assert.equal(npx("build", "-o", "again").status, 0);
-  assert.equal(readdirSync(join(cwd, "again")).length, before.length + 1);
+  const named = readFileSync(join(cwd, "again/manifest.json"), "utf8").match(/\w+\.bin/g);
+  assert.deepEqual(new Set(readdirSync(join(cwd, "again"))), new Set([...named, "manifest.json", "keep.txt"]));
   assert.match(native("suggest", "--model", "again", "--title", "Dog bed"), /Dog Beds/);
 
   mkdirSync(join(cwd, "app"));
@@ -70,7 +70,7 @@ test("npx aislewise classify writes what the native command line does", () => {
   const rows = ["1;Electric kettle;;", `2;;${MUG};`, "3;Leather sofa;missing.jpg;Mine", "4;;;", "5;qzx;;"];
   writeFileSync(join(cwd, "in.csv"), `\ufeff${["SKU;Name;Image;Aisle", ...rows].join("\r\n")}\r\n`);
   // Probabilities may differ in their last digit, and causes are in each platform's words.
-  const read = (name) => readFileSync(join(cwd, name), "utf8").replace(/\d[.,]\d+|(?<=cannot read ).*/g, "");
+  const read = (name) => readFileSync(join(cwd, name), "utf8").replace(/\d[.,]\d+|"?the photo is not used: cannot read .*/g, "");
   for (const flags of [[], ["--fill", "Aisle"]]) {
     const { status, stderr } = npx("classify", "in.csv", "--model", "model", "-o", "node.csv", ...flags);
     assert.equal(status, 0, stderr);

@@ -1,0 +1,156 @@
+// The races that run in the page. Ours go through the package's public API.
+
+import * as peers from "./peers.js";
+import { race, shareRight } from "./race.js";
+
+/**
+ * @typedef {{ title: string, photo: string, category: string }} Row
+ * @typedef {import("aislewise").Answer} Answer
+ */
+
+/** @type {typeof import("aislewise").load} */
+const load = async (options) => (await import(`${location.origin}/dist/index.js`)).load(options);
+const best = (/** @type {Answer} */ answer) => answer.suggestions[0].path.map(({ name }) => name).join(" > ");
+const labels = (/** @type {Row[]} */ rows) => rows.map(({ category }) => category);
+
+/** Makes Chromium look like Safari while `work` starts workers. Only the first kind of probe, for plain SIMD, passes. */
+async function withoutRelaxedSimd(/** @type {() => Promise<unknown>} */ work) {
+  const { validate } = WebAssembly;
+  let plain = 0;
+  WebAssembly.validate = (bytes) => (plain ||= bytes.byteLength) === bytes.byteLength && validate(bytes);
+  await work();
+  WebAssembly.validate = validate;
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {boolean} onGpu
+ */
+export async function photos(rows, onGpu) {
+  const nearest = await peers.nearest("gumtree", "large_text");
+  const peer = (/** @type {(file: Blob) => Promise<Float32Array>} */ encode) => async (/** @type {Blob} */ file) =>
+    nearest(await encode(file));
+  const ours = async (/** @type {"cpu" | "auto"} */ device) => {
+    const classifier = await load({ model: "/models/gumtree/", device });
+    // Loads the encoder. On a GPU it also compiles the shaders, so it counts as the first call.
+    const start = performance.now();
+    await classifier.suggest({ photo: new ImageData(1, 1) });
+    if (onGpu && classifier.device !== "webgpu") throw new Error("timings need a hardware WebGPU adapter");
+    if (onGpu)
+      console.log(`aislewise, from the cache to its first answer: ${Math.round(performance.now() - start)} ms`);
+    return async (/** @type {Blob} */ photo) => best(await classifier.suggest({ photo }));
+  };
+  const files = await Promise.all(rows.map(async ({ photo }) => (await fetch(`/data/gumtree/${photo}`)).blob()));
+  /** @type {Record<string, (file: Blob) => Promise<string>>} */
+  const runners = { ours: await ours(onGpu ? "auto" : "cpu") };
+  if (onGpu) {
+    runners.peer = peer(await peers.photo("f16", "webgpu"));
+    runners.captured = peer(await peers.photo("f16", "webgpu", true));
+  } else {
+    await withoutRelaxedSimd(async () => (runners.plain = await ours("cpu")));
+    runners.peer = peer(await peers.photo("int8"));
+    runners.f32 = peer(await peers.photo("f32"));
+  }
+  return race(runners, files, labels(rows));
+}
+
+/**
+ * Times every keystroke of `rows`' titles. The accuracy is that on `labelled`, whose labels are of the same tree.
+ * @param {Row[]} rows
+ * @param {Row[]} labelled
+ */
+export async function typing(rows, labelled) {
+  const [classifier, encode, nearest] = await Promise.all([
+    load({ model: "/models/shopify/" }),
+    peers.smallText(),
+    peers.nearest("shopify", "small_text"),
+  ]);
+  /** @type {Record<string, (title: string) => Promise<string>>} */
+  const runners = {
+    ours: async (title) => best(await classifier.suggest({ title })),
+    peer: async (title) => nearest((await encode([title]))[0]),
+  };
+  const scored = await race(
+    runners,
+    labelled.map(({ title }) => title),
+    labels(labelled),
+  );
+  const timed = await race(
+    runners,
+    rows.flatMap(({ title }) => [...title].map((_, at) => title.slice(0, at + 1))),
+  );
+  return { ours: { ...timed.ours, right: scored.ours.right }, peer: { ...timed.peer, right: scored.peer.right } };
+}
+
+/** @param {Row[]} rows */
+export async function titlesAtBest(rows) {
+  const [classifier, encode] = [await load({ model: "/models/gumtree-best/", device: "cpu" }), await peers.largeText()];
+  const nearest = await peers.nearest("gumtree", "large_text");
+  /** @type {Record<string, (title: string) => Promise<string>>} */
+  const runners = {
+    ours: async (title) => best(await classifier.suggest({ title })),
+    peer: async (title) => nearest(await encode(title)),
+  };
+  return race(
+    runners,
+    rows.map(({ title }) => title),
+    labels(rows),
+  );
+}
+
+/**
+ * With the encoders' files already cached. Both read each category's name and its path; the peer has every core.
+ * @param {Row[]} rows
+ * @param {number} rounds
+ */
+export async function bulk(rows, rounds) {
+  const encode = await peers.smallText(navigator.hardwareConcurrency);
+  /** @type {string[]} */
+  const paths = await (await fetch("/peer/google.json")).json();
+  const texts = paths.map((path) => path.split(" > ").reverse()).flatMap((names) => [names[0], names.join(", ")]);
+  const classifier = await load({ model: "/models/gumtree/" });
+  const turns = Array.from({ length: rounds });
+  const reading = await race(
+    {
+      async ours() {
+        for (const name of await caches.keys()) if (name.includes("names")) await caches.delete(name);
+        return void (await load({ taxonomy: "/taxonomies/taxonomy-with-ids.en-US.txt" })).dispose();
+      },
+      peer: async () => void (await encode(texts)),
+    },
+    turns,
+  );
+  const nearest = await peers.nearest("gumtree", "small_text");
+  /** @type {Record<string, (string | undefined)[]>} */
+  const answers = {};
+  const titles = await race(
+    {
+      async ours() {
+        const all = await classifier.suggestAll(rows.map(({ title }) => ({ title })));
+        return void (answers.ours = all.map((answer) => (answer instanceof Error ? undefined : best(answer))));
+      },
+      peer: async () => void (answers.peer = (await encode(rows.map(({ title }) => title))).map(nearest)),
+    },
+    turns,
+  );
+  for (const name of ["ours", "peer"]) titles[name].right = shareRight(answers[name], labels(rows));
+  return { reading, titles };
+}
+
+/**
+ * The time from the page's opening to its first answer with the built-in taxonomy.
+ * @param {string} who
+ * @param {boolean} withPhoto
+ */
+export async function open(who, withPhoto) {
+  const title = "Solid oak coffee table";
+  if (who === "ours") {
+    await (await load({ device: "cpu" })).suggest({ title, photo: withPhoto ? new ImageData(1, 1) : null });
+  } else {
+    const [encode, nearest] = await Promise.all([peers.smallText(), peers.nearest("built-in", "small_text", "i8")]);
+    nearest((await encode([title]))[0]);
+    // Its photo encoder could share the runtime, and its names for photos are not counted.
+    if (withPhoto) await (await fetch("/peer/photo.int8.onnx")).arrayBuffer();
+  }
+  return { ms: performance.now() };
+}
