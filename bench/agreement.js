@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { launch, withoutRelaxedSimd, workerScript } from "../scripts/browser.js";
+import { launch, withoutRelaxedSimd } from "../scripts/browser.js";
 import { serve } from "../scripts/serve.js";
 import { commandLine, run } from "../scripts/shell.js";
 import { readRows } from "./listings.js";
@@ -33,9 +33,9 @@ const expected = readRows(output).map((row) => row.suggested_id);
 const browser = await launch(flags);
 const results = [];
 for (const module of values.webgpu ? ["webgpu"] : ["relaxed", "plain"]) {
-  const intercept = module === "plain" ? workerScript(withoutRelaxedSimd) : undefined;
-  const server = await serve({ "/": "dist", "/built/": model, "/set/": set }, { intercept });
+  const server = await serve({ "/": "dist", "/built/": model, "/set/": set });
   const page = await browser.newPage();
+  if (module === "plain") await page.addInitScript(withoutRelaxedSimd);
   await page.goto(`${server.url}built/manifest.json`);
   const { ids, ...timings } = await page.evaluate(classify, { rows, onGpu: module === "webgpu" });
   results.push({
@@ -62,7 +62,7 @@ async function classify({ rows, onGpu }) {
   const open = () => load({ model: "/built/", device: onGpu ? "webgpu" : "cpu" });
   (await open()).dispose();
   /** @type {Record<string, number[]>} */
-  const times = { "cached load ms": [], "title ms": [], "title and photo ms": [] };
+  const times = { "cached load ms": [], "title ms": [], "title and photo ms": [], "learn ms": [] };
   /** @type {<T>(name: string, work: () => Promise<T>) => Promise<T>} */
   const timed = (name, work) => {
     const start = performance.now();
@@ -75,6 +75,8 @@ async function classify({ rows, onGpu }) {
     await timed("title ms", () => classifier.suggest({ title }));
     ids.push((await timed("title and photo ms", () => classifier.suggest({ title, photo }))).suggestions[0].id);
   }
+  // Corrections come last, since they change the answers. Their time includes encoding the title.
+  for (const { title, category } of rows) await timed("learn ms", () => classifier.learn({ title }, category));
   const median = (/** @type {number[]} */ all) => Number(all.sort((a, b) => a - b)[all.length >> 1].toFixed(1));
   return {
     ids,

@@ -27,7 +27,9 @@ def main() -> None:
         levels = sum(row["category"].count(">") + 1 for row in rows) / len(rows)
         for quality in qualities:
             scores = sets.scores(rows, "--taxonomy", sets.taxonomy(name), "--quality", quality)
-            sets.show([name, quality, *(scores[key] for key in KEYS), f"{scores['confident_depth']:.1f}", f"{levels:.1f}"])
+            sets.show(
+                [name, quality, *(scores[key] for key in KEYS), f"{scores['confident_depth']:.1f}", f"{levels:.1f}"]
+            )
 
 
 if __name__ == "__main__":

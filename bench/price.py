@@ -35,7 +35,9 @@ def fill(encoder: str, items: list[str], prefix: str = "") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     kept = path.read_bytes() if path.exists() else b""
     known = {kept[start : start + 16] for start in range(0, len(kept), 32 + 4 * WIDTHS[encoder])}
-    keyed = {blake3(Path(item).read_bytes() if encoder == "photo" else item.encode()).digest(16): item for item in items}
+    keyed = {
+        blake3(Path(item).read_bytes() if encoder == "photo" else item.encode()).digest(16): item for item in items
+    }
     unread = [(key, item) for key, item in keyed.items() if key not in known]
     for start in range(0, len(unread), BATCH):
         keys, batch = zip(*unread[start : start + BATCH], strict=True)

@@ -62,9 +62,7 @@ def run(*arguments: object) -> subprocess.CompletedProcess[str]:
 
 def train(name: str, rows: list[Row], *flags: str) -> str:
     """Trains the model that `scores` then uses, and returns the summary."""
-    return run(
-        "train", write(rows), "--taxonomy", taxonomy(name), "-o", SCRATCH / "model", *flags
-    ).stderr
+    return run("train", write(rows), "--taxonomy", taxonomy(name), "-o", SCRATCH / "model", *flags).stderr
 
 
 def scores(rows: list[Row], *flags: object) -> Any:

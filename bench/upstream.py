@@ -47,7 +47,7 @@ def vectors(encoder: str, inputs: Sequence[str]) -> torch.Tensor:
     # Inputs of one shape go together, so that nothing needs a mask.
     tensors = [pixel_values(it) if encoder == "photo" else torch.tensor([token_ids(encoder, it)]) for it in inputs]
     results: dict[int, torch.Tensor] = {}
-    with torch.inference_mode():
+    with torch.no_grad():
         for shape in {tensor.shape for tensor in tensors}:
             places = [at for at, tensor in enumerate(tensors) if tensor.shape == shape]
             for start in range(0, len(places), BATCH):

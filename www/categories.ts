@@ -86,5 +86,5 @@ async function optionsFor(file: File): Promise<LoadOptions> {
 async function zipped(files: File[]): Promise<File> {
   const entries: Record<string, Uint8Array> = {};
   for (const file of files) entries[`categories/${file.name}`] = new Uint8Array(await file.arrayBuffer());
-  return new File([zipSync(entries, { level: 0 }) as Uint8Array<ArrayBuffer>], "categories.zip");
+  return new File([zipSync(entries, { level: 0 })], "categories.zip");
 }

@@ -130,7 +130,7 @@ export class Encoder {
 
   #dismissHelpers(): void {
     const idle = this.#slots.filter(({ helper, busy }) => helper && !busy && this.#longJobs === 0);
-    idle.forEach(({ helper }) => void helper?.then(({ thread }) => thread.stop()).catch(() => undefined));
+    for (const { helper } of idle) helper?.then(({ thread }) => thread.stop()).catch(() => undefined);
     this.#slots = this.#slots.filter((slot) => !idle.includes(slot));
   }
 

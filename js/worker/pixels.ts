@@ -4,7 +4,7 @@ import type { Bytes } from "../model/parts.js";
 
 /** Rust squashes photos to the encoder's size. Larger ones are first brought down to this, to spare its memory. */
 const LARGEST_SIDE = 896;
-const MAX_FILE_BYTES = 128 << 20;
+const MAX_FILE_BYTES = 256 << 20;
 
 /** A photo's pixels as the encoder takes them, through the browser's own decoders. Closes a bitmap. */
 export async function pixelsOf(photo: Blob | ImageBitmap): Promise<Bytes> {

@@ -66,6 +66,7 @@ impl LogSum {
     }
 
     fn value(self) -> f32 {
-        self.highest + self.total.ln()
+        // Most categories are leaves, which have nothing to add up.
+        if self.total == 1.0 { self.highest } else { self.highest + self.total.ln() }
     }
 }

@@ -70,7 +70,8 @@ test("npx aislewise classify writes what the native command line does", () => {
   const rows = ["1;Electric kettle;;", `2;;${MUG};`, "3;Leather sofa;missing.jpg;Mine", "4;;;", "5;qzx;;"];
   writeFileSync(join(cwd, "in.csv"), `\ufeff${["SKU;Name;Image;Aisle", ...rows].join("\r\n")}\r\n`);
   // Probabilities may differ in their last digit, and causes are in each platform's words.
-  const read = (name) => readFileSync(join(cwd, name), "utf8").replace(/\d[.,]\d+|"?the photo is not used: cannot read .*/g, "");
+  const read = (name) =>
+    readFileSync(join(cwd, name), "utf8").replace(/\d[.,]\d+|"?the photo is not used: cannot read .*/g, "");
   for (const flags of [[], ["--fill", "Aisle"]]) {
     const { status, stderr } = npx("classify", "in.csv", "--model", "model", "-o", "node.csv", ...flags);
     assert.equal(status, 0, stderr);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use super::rows::{LANES, Lanes, exp2, lanes, lanes_mut, load};
+use super::rows::{LANES, Lanes, exp2, lanes, lanes_mut, larger, load};
 use crate::ops::Attention;
 use crate::parallel;
 
@@ -118,7 +118,7 @@ fn multiply<S: Simd>(simd: S, mut rows: [&[f32]; BAND], panel: &[Lanes]) -> [f32
 fn exponentiate<S: Simd>(simd: S, scores: &mut [f32]) -> f32 {
     let mut highest = f32x16::splat(simd, f32::MIN);
     for scores in lanes(scores) {
-        highest = highest.max(load(simd, scores));
+        highest = larger(highest, load(simd, scores));
     }
     let highest = highest.reduce_max();
     let mut totals = f32x16::splat(simd, 0.0);

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
 
 use super::rows::{Norm, RUN, Rounded, gelu, quantize};
-use super::tile::{Activation, Sums, Tile};
+use super::tile::{Activation, Sums, Tile, as_weights};
 use crate::ops::matrix::{PANEL, ZERO};
 use crate::parallel;
 
@@ -47,8 +47,9 @@ impl Linear<'_> {
     fn apply_to_block<S: Simd>(&self, simd: S, x: &[f32], residual: Option<Residual>, y: &mut [f32]) {
         let (tile, outputs) = (self.tile, self.scales.len());
         let (activations, rounded) = self.prepare(simd, x);
-        let mut sums = Sums::default();
-        for (strip, weights) in self.levels.chunks_exact(tile.panels * PANEL * self.inputs).enumerate() {
+        let (mut sums, mut widened) = (Sums::default(), Vec::new());
+        for (strip, levels) in self.levels.chunks_exact(tile.panels * PANEL * self.inputs).enumerate() {
+            let weights = as_weights(levels, &mut widened);
             let bands = activations.chunks_exact(tile.rows * self.inputs).zip(rounded.chunks(tile.rows));
             for (band, (activations, rounded)) in bands.enumerate() {
                 tile.multiply(activations, weights, &mut sums);

@@ -45,6 +45,12 @@ pub fn load<S: Simd>(simd: S, values: &Lanes) -> f32x16<S> {
     f32x16::load_array_ref(simd, values)
 }
 
+/// Plain WebAssembly's own maximum has to mind NaN and zero's sign, which takes eight instructions on x86-64.
+#[inline(always)]
+pub fn larger<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    a.simd_lt(b).select(b, a)
+}
+
 #[derive(Clone, Copy)]
 pub struct Norm<'a> {
     gain: &'a [f32],
@@ -127,7 +133,7 @@ pub fn quantize<S: Simd>(simd: S, row: &mut [f32], levels: &mut [Activation]) ->
     hadamard(simd, row, &SIGNS);
     let mut largest = f32x16::splat(simd, 1e-20);
     for values in lanes(row) {
-        largest = largest.max(load(simd, values).abs());
+        largest = larger(largest, load(simd, values).abs());
     }
     let scale = largest.reduce_max() / 127.0;
     let inverse = scale.recip();
@@ -151,7 +157,9 @@ fn round<S: Simd>(x: f32x16<S>) -> i32x16<S> {
 /// `2^x` to within 0.011%, with `x` held to ±80 so that nothing overflows or turns subnormal.
 #[inline(always)]
 pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    let x = x.max(-80.0).min(80.0);
+    let (lowest, highest) = (f32x16::splat(x.simd, -80.0), f32x16::splat(x.simd, 80.0));
+    let x = larger(x, lowest);
+    let x = highest.simd_lt(x).select(highest, x);
     let whole = x + ROUNDER;
     let rest = x - (whole - ROUNDER);
     let curve = ((rest * 0.055_008_93 + 0.242_210_96) * rest + 0.693_282_9) * rest + 1.0;

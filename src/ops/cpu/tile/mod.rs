@@ -8,11 +8,35 @@ mod arch;
 
 use crate::ops::matrix::PANEL;
 
-/// A rounded activation. Plain WebAssembly SIMD can only multiply 16-bit numbers, so there they are widened once.
 #[cfg(all(target_arch = "wasm32", not(target_feature = "relaxed-simd")))]
-pub type Activation = i16;
+mod operands {
+    //! Plain WebAssembly SIMD can only multiply 16-bit numbers, so they are widened once, and not for each product.
+    use std::arch::wasm32::*;
+
+    pub type Activation = i16;
+    pub type Weight = u16;
+
+    pub fn as_weights<'a>(levels: &'a [u8], wide: &'a mut Vec<Weight>) -> &'a [Weight] {
+        wide.resize(levels.len(), 0);
+        for (wide, levels) in wide.as_chunks_mut::<32>().0.iter_mut().zip(levels.as_chunks::<32>().0) {
+            let halves = |bytes| [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)];
+            *wide = bytemuck::cast(bytemuck::cast::<_, [v128; 2]>(*levels).map(halves));
+        }
+        wide
+    }
+}
+
 #[cfg(not(all(target_arch = "wasm32", not(target_feature = "relaxed-simd"))))]
-pub type Activation = i8;
+mod operands {
+    pub type Activation = i8;
+    pub type Weight = u8;
+
+    pub fn as_weights<'a>(levels: &'a [u8], _: &'a mut Vec<Weight>) -> &'a [Weight] {
+        levels
+    }
+}
+
+pub use operands::{Activation, Weight, as_weights};
 
 /// A tile's results, as `[rows][panels]`. There is room for the largest tile.
 pub type Sums = [[i32; PANEL]; 24];
@@ -23,7 +47,7 @@ pub struct Tile {
     pub rows: usize,
     pub panels: usize,
     /// Reads `rows * depth` activations and `panels * 16 * depth` weights, for a depth that is a multiple of 16.
-    kernel: unsafe fn(*const Activation, *const u8, usize, &mut Sums),
+    kernel: unsafe fn(*const Activation, *const Weight, usize, &mut Sums),
 }
 
 impl Tile {
@@ -39,7 +63,7 @@ impl Tile {
     }
 
     #[inline(always)]
-    pub fn multiply(self, activations: &[Activation], weights: &[u8], sums: &mut Sums) {
+    pub fn multiply(self, activations: &[Activation], weights: &[Weight], sums: &mut Sums) {
         let depth = activations.len() / self.rows;
         assert!(depth.is_multiple_of(16) && weights.len() == self.panels * PANEL * depth);
         // SAFETY: the sizes were just checked, and `arch::tiles` offers only what the CPU has.
@@ -47,7 +71,7 @@ impl Tile {
     }
 }
 
-unsafe fn portable(activations: *const Activation, weights: *const u8, depth: usize, sums: &mut Sums) {
+unsafe fn portable(activations: *const Activation, weights: *const Weight, depth: usize, sums: &mut Sums) {
     // SAFETY: these are the sizes that `Tile::kernel` promises.
     let (activations, weights) =
         unsafe { (std::slice::from_raw_parts(activations, depth), std::slice::from_raw_parts(weights, PANEL * depth)) };

@@ -2,7 +2,7 @@
 
 use std::arch::wasm32::*;
 
-use super::{Activation, PANEL, Sums, Tile};
+use super::{Activation, PANEL, Sums, Tile, Weight};
 
 pub fn tiles() -> [Option<Tile>; 1] {
     [Some(Tile { rows: ROWS, panels: 1, kernel })]
@@ -12,7 +12,7 @@ const ROWS: usize = 4;
 
 /// Two copies of the loop make this too long for V8 to inline. Inlined, the loop spills and takes 60% longer.
 #[cfg(target_feature = "relaxed-simd")]
-unsafe fn kernel(activations: *const Activation, weights: *const u8, depth: usize, out: &mut Sums) {
+unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut Sums) {
     // SAFETY: the two pairs are the tile's four rows.
     unsafe {
         two_rows(activations, weights, depth, &mut out[..2]);
@@ -22,7 +22,7 @@ unsafe fn kernel(activations: *const Activation, weights: *const u8, depth: usiz
 
 #[cfg(target_feature = "relaxed-simd")]
 #[inline(always)]
-unsafe fn two_rows(activations: *const Activation, weights: *const u8, depth: usize, out: &mut [[i32; PANEL]]) {
+unsafe fn two_rows(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut [[i32; PANEL]]) {
     let mut sums = [[i32x4_splat(0); 4]; 2];
     for k in (0..depth).step_by(4) {
         // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
@@ -42,12 +42,12 @@ unsafe fn two_rows(activations: *const Activation, weights: *const u8, depth: us
 
 /// Takes a quarter of the panel at a time. A vector holds two columns, each as two halves of its sum.
 #[cfg(not(target_feature = "relaxed-simd"))]
-unsafe fn kernel(activations: *const Activation, weights: *const u8, depth: usize, out: &mut Sums) {
+unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut Sums) {
     for part in 0..4 {
         let mut sums = [[i32x4_splat(0); 2]; ROWS];
         for k in (0..depth).step_by(4) {
             // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
-            let words = [0, 8].map(|pair| unsafe { u16x8_load_extend_u8x8(weights.add(k * PANEL + 16 * part + pair)) });
+            let words = [0, 8].map(|pair| unsafe { v128_load(weights.add(k * PANEL + 16 * part + pair).cast()) });
             for (row, sums) in sums.iter_mut().enumerate() {
                 let quad = unsafe { v128_load64_splat(activations.add(row * depth + k).cast()) };
                 for (sum, words) in sums.iter_mut().zip(words) {
