@@ -3,6 +3,7 @@
 Usage: python bench/scale.py DATA_FOLDER GOOGLE_TAXONOMY_FILE
 """
 
+import os
 import random
 import resource
 import sys
@@ -25,6 +26,11 @@ def main() -> None:
         path = paths[index % CATEGORIES]
         words = chance.choices(path.replace(">", "").split()[-4:], k=2) + chance.choices(filler, k=5)
         rows.append({"title": " ".join([*chance.sample(words, len(words)), fresh]), "category": path})
+    # The encoders and the concepts stay, but no vector of a name does.
+    cache = Path(os.environ.get("AISLEWISE_CACHE", Path.home() / ".cache/aislewise"))
+    for kept in ["sources", "parts"]:
+        (sets.SCRATCH / kept).symlink_to(cache / kept)
+    os.environ["AISLEWISE_CACHE"] = str(sets.SCRATCH)
     start = time.perf_counter()
     print(sets.run("train", sets.write(rows), "--quality", "compact", "-o", sets.SCRATCH / "model").stderr)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000

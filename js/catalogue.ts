@@ -12,6 +12,13 @@ export interface Columns {
   category?: string;
 }
 
+export interface CatalogueOptions {
+  columns?: Columns;
+  /** `"csv"` or `"xlsx"`, for a result of another kind than the file. */
+  extension?: string;
+  assetsUrl?: string | URL;
+}
+
 export interface Product {
   /** Its first row in the file. */
   row: number;
@@ -44,7 +51,7 @@ export interface Catalogue {
 
 export async function readCatalogue(
   file: File,
-  { columns = {}, assetsUrl }: { columns?: Columns; assetsUrl?: string | URL } = {},
+  { columns = {}, extension, assetsUrl }: CatalogueOptions = {},
 ): Promise<Catalogue> {
   const life = new AbortController();
   try {
@@ -52,7 +59,7 @@ export async function readCatalogue(
     const bytes = await startOf(file, await tools.call((remote) => remote.maxCatalogueBytes()));
     const stem = file.name.replace(/.*[/\\]|\.\w+$/g, "");
     return {
-      ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns))),
+      ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns, extension))),
       checkFill: (taxonomy, column) => tools.call((remote) => remote.checkFill(JSON.stringify(taxonomy), column)),
       async write(taxonomy, outcomes, { fill } = {}) {
         const tagged = outcomes.map((outcome) =>

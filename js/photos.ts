@@ -9,6 +9,7 @@ import type { Photo } from "./types.js";
 
 /** How many different photos that are not files are known again by their pixels. */
 const RECENT = 16;
+const MAX_BYTES = 256 << 20;
 
 /** Starts encoding a decoded photo, or joins the work that has started. */
 export type Encode = () => Promise<Float32Array>;
@@ -56,6 +57,8 @@ export class Photos {
   }
 
   async #pixelsOf(source: ImageBitmapSource): Promise<Bytes> {
+    if (source instanceof Blob && source.size > MAX_BYTES)
+      undecodable(`it is larger than the limit of ${MAX_BYTES >> 20} MiB`);
     if (!platform.decodesImages) {
       if (!(source instanceof Blob)) throw new AislewiseError("bad-photo", "in Node, a photo is a Blob or bytes");
       const file = await source.arrayBuffer().catch(undecodable);

@@ -26,7 +26,10 @@ export async function classify(args: string[]): Promise<void> {
   const { output, model, fill, within } = values;
   if (!output || positionals.length !== 1) throw new UsageError("classify takes one catalogue, and -o FILE");
   const columns = { title: values["title-column"], photo: values["photo-column"], category: values["category-column"] };
-  const catalogue = await readCatalogue(await openFile(positionals[0]), { columns });
+  const catalogue = await readCatalogue(await openFile(positionals[0]), {
+    columns,
+    extension: extname(output).slice(1),
+  });
   console.error(catalogue.description);
 
   // No seller is waiting for a download.

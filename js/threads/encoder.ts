@@ -123,7 +123,7 @@ export class Encoder {
   }
 
   #freeSlot(): Slot | undefined {
-    if (this.#longJobs > 0 && this.#slots.every(({ busy }) => busy) && this.#slots.length < this.lanes)
+    if (this.#longJobs > 0 && this.#slots.every(({ busy }) => busy !== undefined) && this.#slots.length < this.lanes)
       this.#slots.push({ helper: this.#startOnCpu(false) });
     return this.#slots.find(({ busy }) => !busy);
   }

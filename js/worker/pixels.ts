@@ -4,7 +4,6 @@ import type { Bytes } from "../model/parts.js";
 
 /** Rust squashes photos to the encoder's size. Larger ones are first brought down to this, to spare its memory. */
 const LARGEST_SIDE = 896;
-const MAX_FILE_BYTES = 256 << 20;
 
 /** A photo's pixels as the encoder takes them, through the browser's own decoders. Closes a bitmap. */
 export async function pixelsOf(photo: Blob | ImageBitmap): Promise<Bytes> {
@@ -30,7 +29,6 @@ export async function pixelsOf(photo: Blob | ImageBitmap): Promise<Bytes> {
 }
 
 async function decode(file: Blob): Promise<ImageBitmap> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`);
   if (isCutOffJpeg(new Uint8Array(await file.arrayBuffer()))) throw new Error("the file is cut off");
   // The command line ignores colour profiles, and the two should agree.
   return createImageBitmap(file, { colorSpaceConversion: "none" });

@@ -21,8 +21,8 @@ const api = {
   labelledCsv: (rows: Omit<Product, "row">[]) => tools.labelledCsv(rows) as Bytes,
 
   maxCatalogueBytes: () => tools.Catalogue.maxBytes(),
-  readCatalogue(file: Bytes, name: string, columns: Columns) {
-    catalogue = tools.Catalogue.parse(file, name, columns);
+  readCatalogue(file: Bytes, name: string, columns: Columns, extension?: string) {
+    catalogue = tools.Catalogue.parse(file, name, columns, extension);
     return { description: catalogue.describe(), listings: catalogue.listings() as Product[] };
   },
   checkFill: (taxonomy: string, column: string) => catalogue.checkFill(taxonomy, column),

@@ -11,7 +11,12 @@ use crate::{Error, ErrorCode, Taxonomy};
 
 /// A shop's export.
 #[wasm_bindgen]
-pub struct Catalogue(catalogue::Catalogue);
+pub struct Catalogue {
+    rows: catalogue::Catalogue,
+    /// Of its results.
+    format: Format,
+    extension: String,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,11 +34,19 @@ struct Path {
 
 #[wasm_bindgen]
 impl Catalogue {
-    /// From a user's file. `columns` may name the `title`, `photo` and `category` columns.
-    pub fn parse(bytes: &[u8], file_name: &str, columns: JsValue) -> Result<Catalogue, Error> {
+    /// From a user's file. `columns` may name the `title`, `photo` and `category` columns, and `extension` the kind
+    /// of file that results are.
+    pub fn parse(
+        bytes: &[u8],
+        file_name: &str,
+        columns: JsValue,
+        extension: Option<String>,
+    ) -> Result<Catalogue, Error> {
         let columns: Option<_> = from_js(columns)?;
         let catalogue = catalogue::Catalogue::parse(bytes, file_name, &columns.unwrap_or_default())?;
-        catalogue.check_inputs().map(|()| Self(catalogue))
+        let extension = extension.unwrap_or_else(|| catalogue.extension().into());
+        let format = catalogue.check_inputs().and_then(|()| catalogue.format_for(&extension))?;
+        Ok(Self { rows: catalogue, format, extension })
     }
 
     /// The largest file that is read.
@@ -44,25 +57,26 @@ impl Catalogue {
 
     /// Which columns were taken.
     pub fn describe(&self) -> String {
-        self.0.describe()
+        self.rows.describe()
     }
 
     /// Each product's `row`, `title`, `photo` and `category`.
     pub fn listings(&self) -> Result<JsValue, Error> {
-        Ok(to_js(&self.0.products()?.collect::<Result<Vec<_>, _>>()?))
+        Ok(to_js(&self.rows.products()?.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Fails if [`Self::filled`] would refuse this column.
     #[wasm_bindgen(js_name = checkFill)]
     pub fn check_fill(&self, taxonomy: &str, column: &str) -> Result<(), Error> {
-        self.0.check_fill(&Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, column).map(drop)
+        self.rows.check_fill(&Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, column).map(drop)
     }
 
     /// The file with our columns, from an `{ answer }`, an `{ error }` or a `{ chosen }` id for each listing.
     #[wasm_bindgen(js_name = withAnswers)]
     pub fn with_answers(&self, taxonomy: &str, outcomes: JsValue) -> Result<Object, Error> {
         let ((taxonomy, placements), mut bytes) = (self.placements(taxonomy, outcomes)?, Vec::new());
-        let summary = self.0.write_answers(&taxonomy, &mut placements.into_iter().map(Ok), Format::Same, &mut bytes)?;
+        let summary =
+            self.rows.write_answers(&taxonomy, &mut placements.into_iter().map(Ok), self.format, &mut bytes)?;
         Ok(self.result(&[("bytes", &bytes)], &summary))
     }
 
@@ -70,13 +84,13 @@ impl Catalogue {
     pub fn filled(&self, taxonomy: &str, outcomes: JsValue, column: &str) -> Result<Object, Error> {
         let ((taxonomy, placements), mut bytes, mut review) = (self.placements(taxonomy, outcomes)?, vec![], vec![]);
         let placements = &mut placements.into_iter().map(Ok);
-        let summary = self.0.write_filled(&taxonomy, placements, column, Format::Same, [&mut bytes, &mut review])?;
+        let summary = self.rows.write_filled(&taxonomy, placements, column, self.format, [&mut bytes, &mut review])?;
         Ok(self.result(&[("bytes", &bytes), ("review", &review)], &summary))
     }
 
     fn placements(&self, taxonomy: &str, outcomes: JsValue) -> Result<(Taxonomy, Vec<Placement>), Error> {
         let (taxonomy, outcomes) = (Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, from_js::<Vec<_>>(outcomes)?);
-        if outcomes.len() != self.0.product_count() {
+        if outcomes.len() != self.rows.product_count() {
             return Err(ErrorCode::BadOption.because("there must be one outcome for each listing"));
         }
         let labels = Labels::new(&taxonomy);
@@ -99,7 +113,7 @@ impl Catalogue {
     fn result(&self, files: &[(&str, &[u8])], summary: &Summary) -> Object {
         let result = Object::new();
         let files = files.iter().map(|&(key, bytes)| (key, JsValue::from(Uint8Array::from(bytes))));
-        let texts = [("extension", self.0.extension().into()), ("summary", summary.to_string().into())];
+        let texts = [("extension", self.extension.as_str().into()), ("summary", summary.to_string().into())];
         for (key, value) in files.chain(texts) {
             Reflect::set(&result, &key.into(), &value).unwrap_throw();
         }

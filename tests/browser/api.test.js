@@ -75,6 +75,14 @@ test("a Spanish taxonomy in a file is read at best", async (t) => {
   assert.deepEqual(result, ["best", "Juguetes"]);
 });
 
+test("only a taxonomy in a table costs the tools module", async (t) => {
+  const { page, downloads } = await visit(t);
+  const best = async ([name, text]) =>
+    (await (await load({ taxonomy: new File([text], name) })).suggest({ title: "Sofa" })).suggestions[0].id;
+  assert.deepEqual([await page.evaluate(best, ["tree.txt", "Mugs\nSofas"]), downloads(/tools/)], ["Sofas", 0]);
+  assert.equal(await page.evaluate(best, ["tree.csv", "id;parent_id;name\n1;;Home\n2;1;Mugs\n3;1;Sofas"]), "3");
+});
+
 test("what the encoders cannot read is never read quietly", async (t) => {
   const { page } = await visit(t);
   const { alone, withPhoto, spanish, names, japanese } = await page.evaluate(async () => {

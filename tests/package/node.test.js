@@ -79,5 +79,9 @@ test("npx aislewise classify writes what the native command line does", () => {
     assert.equal(read("node.csv"), read("native.csv"));
   }
   assert.match(read("node.csv"), /\n1;Electric kettle;;Kitchen > Kettles\r\n.*;Mine\r\n4;;;\r\n5;qzx;;\r\n$/s);
-  assert.ok(readdirSync(cwd).includes("node.review.xlsx"));
+  assert.equal(npx("classify", "in.csv", "--model", "model", "-o", "node.xlsx").status, 0);
+  assert.deepEqual(
+    ["node.xlsx", "node.review.xlsx"].map((name) => read(name).slice(0, 2)),
+    ["PK", "PK"],
+  );
 });
