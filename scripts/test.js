@@ -17,7 +17,7 @@ async function lint() {
   await run("npx", ["eslint", "."]);
   await run("npx", ["tsc"]);
   // Only the benchmarks are Python, so a machine without it can still test the product.
-  if (!process.env.CI && !ask("python3", ["-c", "import ensurepip"]))
+  if (!process.env.CI && ask("python3", ["-c", "import ensurepip"]) === undefined)
     return announce("No Python: bench/ is not linted");
   const programs = await pythonEnvironment("linters", "scripts/linters.txt");
   await run(join(programs, "ruff"), ["check", "--no-cache"]);

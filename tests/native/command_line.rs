@@ -50,9 +50,9 @@ fn bad_input_gets_an_error_that_says_what_to_do() {
 #[test]
 fn names_are_read_once_for_a_taxonomy() {
     let scratch = Scratch::new();
-    // More than one batch, so that progress shows, and a name that no earlier run has cached.
-    let names: String = (0..200).map(|at| format!("Mug {at}\n")).collect();
-    scratch.write("new.txt", names + &scratch.path("").display().to_string());
+    // More than one batch, so that progress shows, of names that no earlier run has cached.
+    scratch
+        .write("new.txt", String::from_iter((0..200).map(|at| format!("Mug {at} {}\n", scratch.path("").display()))));
     let reads_names = || scratch.run("suggest --title Mug --taxonomy new.txt").1.contains("Reading category names");
     assert_eq!([reads_names(), reads_names()], [true, false]);
 }
