@@ -67,6 +67,8 @@ main(async () => {
   await run("tar", ["-xf", join(cargoTarget, "package", `aislewise-${version}.crate`), "-C", scratch]);
   await cargoInstall("cargo install from the crate", ["--path", join(scratch, `aislewise-${version}`)]);
   await cargoInstall("cargo install from git", ["--git", repository]);
+  // An install moves the program out of the build folder.
+  await run("cargo", ["build", "--locked", "--release"]);
   rmSync(scratch, { recursive: true });
   announce(`Every install works. The tarball is ${tarball}`);
 });
