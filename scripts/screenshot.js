@@ -9,7 +9,7 @@ const server = await serve({ "/": "site" });
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1312, height: 600 }, deviceScaleFactor: 1.5 });
 await page.goto(server.url);
-await page.locator("#title").fill("Red, dishwasher safe");
+await page.locator("#title").fill("Red ceramic, never used");
 // The second time round, the time shown is the photo's and not the download's.
 for (const photo of ["mug-sideways.jpg", "mug.png"]) {
   await page.locator("#photo").setInputFiles(join(root, "tests/photos", photo));

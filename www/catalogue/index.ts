@@ -80,9 +80,8 @@ export function startCatalogue(): Listener {
   byId("export").onclick = () =>
     showingErrors("bulk-error", async () => classifier && download(await classifier.exportCorrections()));
   onSubmit("columns", (data) => void open({ title: data.get("title") as string }));
-  onSubmit("download", (data) => {
-    void showingErrors("bulk-error", () => write(data.has("fill") ? (data.get("column") as string) : undefined));
-  });
+  onSubmit("download", (data) => void showingErrors("bulk-error", () => write(data.get("column") as string)));
+  byId("with-suggestions").onclick = () => showingErrors("bulk-error", write);
   return {
     onClassifier(next) {
       classifier = next;
@@ -97,7 +96,7 @@ export function startCatalogue(): Listener {
 function onSubmit(id: string, take: (data: FormData) => void): void {
   byId<HTMLFormElement>(id).addEventListener("submit", (event) => {
     event.preventDefault();
-    take(new FormData(byId<HTMLFormElement>(id), event.submitter));
+    take(new FormData(byId<HTMLFormElement>(id)));
   });
 }
 
