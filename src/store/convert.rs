@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::checkpoint::Checkpoint;
 use super::sources::Source;
 use super::{Cache, files, vocabulary};
-use crate::encoders::{Config, Encoder, Pixels, dot};
+use crate::encoders::{Config, Encoder, Pixels};
 use crate::language::Scripts;
 use crate::model::{Weights, unusable};
 use crate::ops::QuantizedMatrix;
@@ -140,7 +140,8 @@ impl Converter<'_> {
         let mut bias = self.checkpoint.tensor("vision_model.head.attention.in_proj_bias")?;
         let probe = self.checkpoint.tensor("vision_model.head.probe")?;
         for (row, bias) in qkv.chunks_mut(width).zip(&mut bias).take(width) {
-            *bias += dot(row, &probe);
+            // Summed in order, so that the files keep their hashes however `dot` is tuned.
+            *bias += row.iter().zip(&probe).map(|(weight, value)| weight * value).sum::<f32>();
             row.fill(0.0);
         }
         self.put_linear("pooling.qkv", qkv, bias, |bits| bits.layers);
