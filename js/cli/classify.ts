@@ -1,3 +1,4 @@
+import { realpath } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Product, readCatalogue } from "../catalogue.js";
@@ -25,6 +26,12 @@ export async function classify(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   const { output, model, fill, within } = values;
   if (!output || positionals.length !== 1) throw new UsageError("classify takes one catalogue, and -o FILE");
+  const reviewPath = join(dirname(output), `${basename(output, extname(output))}.review.xlsx`);
+  if (
+    fill !== undefined &&
+    (await realpath(reviewPath).catch(() => null)) === (await realpath(positionals[0]).catch(() => undefined))
+  )
+    throw new Error(`${reviewPath}: the rows to review need a file of their own; name another output`);
   const columns = { title: values["title-column"], photo: values["photo-column"], category: values["category-column"] };
   const catalogue = await readCatalogue(await openFile(positionals[0]), {
     columns,
@@ -49,7 +56,6 @@ export async function classify(args: string[]): Promise<void> {
   }
 
   const { file, review, summary } = await catalogue.write(tree, answers, { fill });
-  const reviewPath = join(dirname(output), `${basename(output, extname(output))}.review.xlsx`);
   if (review) await writeWhole(reviewPath, new Uint8Array(await review.arrayBuffer()));
   await writeWhole(output, new Uint8Array(await file.arrayBuffer()));
   console.error(`${summary}\nWrote ${output}${review ? ` and ${reviewPath}` : ""} in ${secondsSinceStart()}`);

@@ -79,6 +79,10 @@ test("npx aislewise classify writes what the native command line does", () => {
     assert.equal(read("node.csv"), read("native.csv"));
   }
   assert.match(read("node.csv"), /\n1;Electric kettle;;Kitchen > Kettles\r\n.*;Mine\r\n4;;;\r\n5;qzx;;\r\n$/s);
+  const review = readFileSync(join(cwd, "node.review.xlsx"));
+  const again = npx("classify", "node.review.xlsx", "--model", "model", "--fill", "category", "-o", "node.xlsx");
+  assert.match(again.stderr, /a file of their own/);
+  assert.deepEqual(readFileSync(join(cwd, "node.review.xlsx")), review);
   assert.equal(npx("classify", "in.csv", "--model", "model", "-o", "node.xlsx").status, 0);
   assert.deepEqual(
     ["node.xlsx", "node.review.xlsx"].map((name) => read(name).slice(0, 2)),
