@@ -15,6 +15,8 @@ const PATCH_SIDE: usize = 16;
 pub struct Pixels(Vec<u8>);
 
 impl Pixels {
+    #[cfg(feature = "native")]
+    pub(crate) const SIDE: usize = SIDE;
     pub(crate) const PATCHES: usize = (SIDE / PATCH_SIDE).pow(2);
     pub(crate) const PATCH_VALUES: usize = PATCH_SIDE * PATCH_SIDE * 3;
 

@@ -44,7 +44,7 @@ pub async fn tiny_photo_vector<O: Ops>(device: &Device) -> Result<Vector> {
         weights.put_matrix(&name, &matrix, inputs, Some(QuantizedMatrix::FINEST));
         weights.put_floats(&format!("{name}.bias"), values(outputs, 0.1));
     }
-    weights.put_floats("positions", values(positions * width, 0.5));
+    weights.put_table("positions", &values(positions * width, 0.5), width, None);
     let rgba = values(224 * 224 * 4, 255.0).into_iter().map(|value| value.abs() as u8).collect();
     PhotoEncoder::<O>::load(weights, device)?.encode(&Pixels::from_rgba(224, 224, rgba)?).await
 }

@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
 
     /// `[positions, width]`
     pub fn positions(&mut self) -> Result<Vec<f32>> {
-        self.weights.take_floats("positions", self.config.positions * self.config.width)
+        Ok(self.weights.take_rows("positions", self.config.positions, self.config.width)?.concat())
     }
 
     pub fn block<O: Ops>(&mut self, name: &str) -> Result<Block<O>> {

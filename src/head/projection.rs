@@ -18,7 +18,7 @@ impl Projection {
     /// Stores `rows`, padded with zeros to a width that the kernel takes.
     pub fn put<'a>(weights: &mut Weights, name: &str, rows: impl Iterator<Item = &'a [f32]>, width: usize, bits: f32) {
         let values: Vec<_> = rows.flat_map(|row| padded(row, width)).collect();
-        weights.put_table(name, &values, width.next_multiple_of(RUN), Some(bits));
+        weights.put_table(name, &values, width.next_multiple_of(RUN), Some(&|_| bits));
     }
 
     pub fn take(weights: &mut Weights, name: &str, rows: usize, width: usize) -> Result<Self> {
@@ -35,9 +35,8 @@ impl Projection {
 
     /// The rows that [`Self::put`] stored, one after another.
     pub fn take_values(weights: &mut Weights, name: &str, rows: usize, width: usize) -> Result<Vec<f32>> {
-        let table = weights.take_table(name, width.next_multiple_of(RUN))?;
-        let rows: Option<Vec<_>> = (0..rows).map(|row| table.row(row)).collect();
-        Ok(rows.ok_or_else(|| unusable(name))?.iter().flat_map(|row| &row[..width]).copied().collect())
+        let rows = weights.take_rows(name, rows, width.next_multiple_of(RUN))?;
+        Ok(rows.iter().flat_map(|row| &row[..width]).copied().collect())
     }
 
     /// The vector's dot product with each row.

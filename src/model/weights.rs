@@ -48,14 +48,26 @@ impl Weights {
     /// Quantizes to about `bits` a value, if any are given.
     pub(crate) fn put_matrix(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
         let Some(bits) = bits else { return self.put_floats(name, values.to_vec()) };
-        let (levels, scales) = QuantizedMatrix::new(values, width, bits).into_parts();
+        self.put_quantized(name, QuantizedMatrix::new(values, width, bits));
+    }
+
+    pub(crate) fn put_quantized(&mut self, name: &str, matrix: QuantizedMatrix) {
+        let (levels, scales) = matrix.into_parts();
         self.put_words(name, levels);
         self.put_floats(&format!("{name}.scales"), scales);
     }
 
-    pub(crate) fn put_table(&mut self, name: &str, values: &[f32], width: usize, bits: Option<f32>) {
-        for (index, page) in values.chunks(Table::page_rows(width) * width).enumerate() {
-            self.put_matrix(&format!("{name}.{index}"), page, width, bits);
+    /// Quantizes each row to the bits that `bits` gives for its index, unless there is no such function.
+    pub(crate) fn put_table(&mut self, name: &str, values: &[f32], width: usize, bits: Option<&dyn Fn(usize) -> f32>) {
+        let page_rows = Table::page_rows(width);
+        for (index, page) in values.chunks(page_rows * width).enumerate() {
+            let name = format!("{name}.{index}");
+            let Some(bits) = bits else {
+                self.put_floats(&name, page.to_vec());
+                continue;
+            };
+            let in_steps = |(row, values)| QuantizedMatrix::in_steps(values, bits(index * page_rows + row));
+            self.put_quantized(&name, QuantizedMatrix::from_steps(page.chunks(width).enumerate().map(in_steps), width));
         }
     }
 
@@ -97,6 +109,12 @@ impl Weights {
             pages.push(self.take_matrix(&format!("{name}.{}", pages.len()), width)?);
         }
         Ok(Table(pages))
+    }
+
+    /// The first `count` rows of a table, in `f32`.
+    pub(crate) fn take_rows(&mut self, name: &str, count: usize, width: usize) -> Result<Vec<Vec<f32>>> {
+        let table = self.take_table(name, width)?;
+        (0..count).map(|row| table.row(row).ok_or_else(|| unusable(name))).collect()
     }
 }
 

@@ -69,22 +69,39 @@ impl QuantizedMatrix {
     /// Rotated weights are close to normal, and for those, even steps with an entropy code lose less than block
     /// scales of the same size do.
     pub fn new(values: &[f32], width: usize, bits: f32) -> Self {
+        assert!(width.is_multiple_of(RUN) && values.len().is_multiple_of(width), "rows of {width} cannot be rotated");
+        Self::from_steps(values.chunks(width).map(|row| Self::in_steps(row, bits)), width)
+    }
+
+    /// The size of a row's step, and the rotated row in such steps, not yet rounded.
+    pub(crate) fn in_steps(row: &[f32], bits: f32) -> (f32, Vec<f32>) {
         // sqrt(2πe): rounding a normal variable to steps of `this · σ / 2^bits` leaves an entropy of `bits`.
         const NORMAL_SPAN: f32 = 4.1327;
-        assert!(width.is_multiple_of(RUN) && values.len().is_multiple_of(width), "rows of {width} cannot be rotated");
-        let height = (values.len() / width).next_multiple_of(Self::HEIGHT_STEP);
+        let mut row = row.to_vec();
+        rotate(&mut row);
+        let deviation = (row.iter().map(|value| value * value).sum::<f32>() / row.len() as f32).sqrt();
+        let largest = row.iter().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+        let step = (deviation * NORMAL_SPAN / bits.exp2()).max(largest / (ZERO - 1) as f32);
+        // Two bytes of zeros compress well.
+        let step = f32::from_bits(step.to_bits().next_multiple_of(1 << 16));
+        row.iter_mut().for_each(|value| *value /= step);
+        (step, row)
+    }
+
+    /// The level nearest to a number of steps.
+    pub(crate) fn level(steps: f32) -> i32 {
+        ((steps + ZERO as f32 + 0.5) as i32).clamp(0, 2 * ZERO - 1) - ZERO
+    }
+
+    /// Rounds what [`Self::in_steps`] gave for each row.
+    pub(crate) fn from_steps(rows: impl ExactSizeIterator<Item = (f32, Vec<f32>)>, width: usize) -> Self {
+        let height = rows.len().next_multiple_of(Self::HEIGHT_STEP);
         let zeros = i32::from_le_bytes([ZERO as u8; 4]);
         let mut matrix = Self { levels: vec![zeros; height * width / 4], scales: vec![0.0; height] };
-        let step_per_deviation = NORMAL_SPAN / bits.exp2();
-        for (index, row) in values.chunks(width).enumerate() {
-            let mut row = row.to_vec();
-            rotate(&mut row);
-            let deviation = (row.iter().map(|value| value * value).sum::<f32>() / width as f32).sqrt();
-            let largest = row.iter().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-            let scale = (deviation * step_per_deviation).max(largest / (ZERO - 1) as f32);
-            matrix.scales[index] = scale;
+        for (index, (step, row)) in rows.enumerate() {
+            matrix.scales[index] = step;
             for (word, quad) in matrix.words_of(index).zip(row.as_chunks().0) {
-                matrix.levels[word] = i32::from_le_bytes(quad.map(|value| (value / scale + ZERO as f32 + 0.5) as u8));
+                matrix.levels[word] = i32::from_le_bytes(quad.map(|steps| (Self::level(steps) + ZERO) as u8));
             }
         }
         matrix

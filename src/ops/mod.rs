@@ -16,6 +16,8 @@ use burn::module::{Module, ModuleDisplay};
 use burn::tensor::{Device, Tensor, TensorData};
 
 pub(crate) use cpu::RUN;
+#[cfg(feature = "native")]
+pub(crate) use cpu::rotate;
 pub use matrix::{Matrix, QuantizedMatrix};
 pub use plain::Plain;
 pub use tuned::Tuned;
@@ -86,4 +88,10 @@ impl LayerNorm {
 pub fn tensor(values: Vec<f32>, width: usize, device: &Device) -> Tensor<2> {
     let shape = [values.len() / width, width];
     Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+/// The row-major values of a tensor on the CPU.
+#[cfg(feature = "native")]
+pub(crate) fn values(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.into_data().try_into_vec().expect("tensors hold f32")
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::checkpoint::Checkpoint;
+use super::rounding::{self, Moments};
 use super::sources::Source;
 use super::{Cache, files, vocabulary};
 use crate::encoders::{Config, Encoder, Pixels};
@@ -12,7 +13,7 @@ use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
 
 /// Part of the cache's keys. Raise it with any change here that alters the weights.
-pub const RECIPE: u32 = 1;
+pub const RECIPE: u32 = 3;
 
 /// About how many bits a value takes in a model's files.
 #[derive(Clone, Copy)]
@@ -20,6 +21,18 @@ struct Bits {
     /// For the token table, or the patch layer.
     input: f32,
     layers: f32,
+}
+
+const FINEST: Bits = Bits { input: QuantizedMatrix::FINEST, layers: QuantizedMatrix::FINEST };
+
+/// How many more bits a row of a layer gets than the others: an error in a value matters more than one in a query or a key.
+fn extra_bits(layer: &str, row: usize, width: usize) -> f32 {
+    match layer.rsplit('.').next() {
+        Some("qkv") if row < 2 * width => -0.75,
+        Some("qkv") => 0.6,
+        Some("attention_out") => 0.25,
+        _ => 0.0,
+    }
 }
 
 const MINILM: Config = Config { layers: 6, width: 384, mlp_width: 1536, heads: 12, positions: 128, epsilon: 1e-12 };
@@ -64,31 +77,30 @@ pub fn convert(
     cache: &Cache,
 ) -> Result<Weights> {
     let (config, bits) = match encoder {
-        Encoder::SmallText => (MINILM, Bits { input: 3.5, layers: 4.5 }),
-        Encoder::LargeText => (SIGLIP, Bits { input: 3.25, layers: 4.5 }),
-        Encoder::Photo => {
-            (Config { positions: Pixels::PATCHES, ..SIGLIP }, Bits { input: QuantizedMatrix::FINEST, layers: 5.5 })
-        }
+        Encoder::SmallText => (MINILM, Bits { input: 3.0, layers: 4.0 }),
+        Encoder::LargeText => (SIGLIP, Bits { input: 2.75, layers: 4.0 }),
+        Encoder::Photo => (Config { positions: Pixels::PATCHES, ..SIGLIP }, Bits { layers: 4.85, ..FINEST }),
     };
     let source = Source::of(encoder);
     let tokenizer = || {
         let json = files::read(&source.fetch(&source.tokenizer, cache)?, 64 << 20)?;
         serde_json::from_slice(&json).map_err(|_| unusable("tokenizer"))
     };
-    let mut converter = Converter {
-        checkpoint: Checkpoint::open(source.fetch(&source.weights, cache)?)?,
-        weights: config.to_weights(),
-        config,
-        bits: quantized.then_some(bits),
-        changes,
-        cache,
+    let pass = |bits, moments| {
+        let checkpoint = Checkpoint::open(source.fetch(&source.weights, cache)?)?;
+        let mut converter =
+            Converter { checkpoint, weights: config.to_weights(), config, bits, moments, changes, cache };
+        match encoder {
+            Encoder::SmallText => converter.small_text(tokenizer()?),
+            Encoder::LargeText => converter.large_text(tokenizer()?, scripts),
+            Encoder::Photo => converter.photo(),
+        }
+        .map(|()| converter.weights)
     };
-    match encoder {
-        Encoder::SmallText => converter.small_text(tokenizer()?)?,
-        Encoder::LargeText => converter.large_text(tokenizer()?, scripts)?,
-        Encoder::Photo => converter.photo()?,
+    if !quantized {
+        return pass(None, Moments::new());
     }
-    Ok(converter.weights)
+    pass(Some(bits), rounding::moments(encoder, pass(Some(FINEST), Moments::new())?)?)
 }
 
 struct Converter<'a> {
@@ -96,6 +108,8 @@ struct Converter<'a> {
     weights: Weights,
     config: Config,
     bits: Option<Bits>,
+    /// A layer that has none is rounded to the nearest steps.
+    moments: Moments,
     changes: &'a Changes,
     cache: &'a Cache,
 }
@@ -103,22 +117,20 @@ struct Converter<'a> {
 impl Converter<'_> {
     fn small_text(&mut self, tokenizer: serde_json::Value) -> Result<()> {
         let Config { width, positions, .. } = self.config;
-        self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, positions, false));
-        self.tokens(&self.checkpoint.tensor("embeddings.word_embeddings.weight")?);
+        let tokens = self.checkpoint.tensor("embeddings.word_embeddings.weight")?;
         // Every token has type 0, so that type's vector can live in the positions.
         let token_type = self.checkpoint.rows("embeddings.token_type_embeddings.weight", &[0], width)?;
         let places = self.checkpoint.tensor("embeddings.position_embeddings.weight")?;
         let places = places.iter().zip(token_type.iter().cycle()).map(|(place, token_type)| place + token_type);
-        self.weights.put_floats("positions", places.take(positions * width).collect());
+        self.embeddings(tokenizer, false, &tokens, &Vec::from_iter(places.take(positions * width)));
         self.norm("norm", "embeddings.LayerNorm")?;
         self.blocks("encoder.layer", &MINILM_BLOCK)
     }
 
     fn large_text(&mut self, mut tokenizer: serde_json::Value, scripts: &Scripts) -> Result<()> {
         let kept = vocabulary::prune(&mut tokenizer, scripts);
-        self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, self.config.positions, true));
-        self.tokens(&self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?);
-        self.weights.put_floats("positions", self.weight("text_model.embeddings.position_embedding")?);
+        let tokens = self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?;
+        self.embeddings(tokenizer, true, &tokens, &self.weight("text_model.embeddings.position_embedding")?);
         self.norm("norm", "text_model.final_layer_norm")?;
         self.linear("projection", &["text_model.head".into()])?;
         self.blocks("text_model.encoder.layers", &SIGLIP_BLOCK)
@@ -133,7 +145,8 @@ impl Converter<'_> {
             .flat_map(|filter| (0..filter.len()).map(move |index| filter[index % 3 * (filter.len() / 3) + index / 3]));
         let bias = self.bias("vision_model.embeddings.patch_embedding")?;
         self.put_linear("patches", interleaved.collect(), bias, |bits| bits.input);
-        self.weights.put_floats("positions", self.weight("vision_model.embeddings.position_embedding")?);
+        // Rounding these, even to 7 bits, would cost ten times as much as rounding all the layers.
+        self.weights.put_table("positions", &self.weight("vision_model.embeddings.position_embedding")?, width, None);
 
         // The pooling query is the same for every photo, so it is worked out here and kept as a bias.
         let mut qkv = self.checkpoint.tensor("vision_model.head.attention.in_proj_weight")?;
@@ -168,8 +181,14 @@ impl Converter<'_> {
         Ok(())
     }
 
-    fn tokens(&mut self, table: &[f32]) {
-        self.weights.put_table("tokens", table, self.config.width, self.bits.map(|bits| bits.input));
+    /// The tokenizer, and the vectors of its tokens and of their positions.
+    fn embeddings(&mut self, tokenizer: serde_json::Value, padded: bool, tokens: &[f32], positions: &[f32]) {
+        let (width, special) = (self.config.width, vocabulary::special_ids(&tokenizer));
+        // Special tokens are in every text, and padding is most of what large text reads.
+        let token_bits = self.bits.map(|bits| move |id| if special.contains(&id) { FINEST.input } else { bits.input });
+        self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, self.config.positions, padded));
+        self.weights.put_table("tokens", tokens, width, token_bits.as_ref().map(|bits| bits as _));
+        self.weights.put_table("positions", positions, width, self.bits.and(Some(&|_| FINEST.input)));
     }
 
     /// Stacks upstream layers that read the same input into one.
@@ -188,7 +207,14 @@ impl Converter<'_> {
             .iter_mut()
             .zip(self.changes.get(name).into_iter().flatten())
             .for_each(|(weight, change)| *weight += change);
-        self.weights.put_matrix(name, &matrix, matrix.len() / bias.len(), self.bits.map(bits));
+        let (width, bits) = (matrix.len() / bias.len(), self.bits.map(bits));
+        match bits.zip(self.moments.remove(name)) {
+            Some((bits, moments)) => {
+                let rounded = rounding::quantize(&matrix, moments, |row| bits + extra_bits(name, row, width));
+                self.weights.put_quantized(name, rounded);
+            }
+            None => self.weights.put_matrix(name, &matrix, width, bits),
+        }
         self.weights.put_floats(&format!("{name}.bias"), bias);
     }
 

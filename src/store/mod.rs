@@ -13,7 +13,9 @@ mod journal;
 mod language;
 mod model;
 mod names;
+mod parameters;
 mod parts;
+mod rounding;
 mod sources;
 pub(crate) mod vectors;
 mod vocabulary;
@@ -23,5 +25,6 @@ pub use cache::Cache;
 pub(crate) use convert::Changes;
 pub use features::read_features;
 pub use model::Model;
+pub(crate) use parameters::parameters;
 #[cfg(feature = "cli")]
 pub(crate) use {fetch::Fetcher, journal::Journal};

@@ -17,6 +17,10 @@ pub fn finish(mut tokenizer: Value, positions: usize, padded: bool) -> String {
     tokenizer.to_string()
 }
 
+pub fn special_ids(tokenizer: &Value) -> HashSet<usize> {
+    tokenizer["added_tokens"].as_array().into_iter().flatten().map(|token| parse(token["id"].clone())).collect()
+}
+
 /// Prunes a byte-pair tokenizer to lower-case Latin and `scripts`, and returns the old ids of the tokens that remain.
 ///
 /// Such text is split exactly as upstream, and any other falls back on the byte tokens. Rank plays no part: the names
@@ -53,5 +57,5 @@ fn is_latin(character: char) -> bool {
 }
 
 fn parse<T: serde::de::DeserializeOwned>(value: Value) -> T {
-    serde_json::from_value(value).expect("the pinned tokenizer is a byte-pair one")
+    serde_json::from_value(value).expect("the pinned tokenizers have this layout")
 }

@@ -17,7 +17,7 @@ use crate::head::grams::Found;
 use crate::head::learned::{Learned, gain};
 use crate::head::levels::Slot;
 use crate::head::{Head, HeadKind, Inputs, Scorer};
-use crate::ops::tensor;
+use crate::ops::{tensor, values};
 
 const RATE_DECAY: f32 = 0.75;
 /// The chance that a row with both loses its title, and the chance that it loses its photo.
@@ -168,8 +168,4 @@ impl<'a> Fit<'a> {
     fn gains(&self) -> Tensor<2> {
         tensor(self.gains.clone(), self.gains.len(), &self.device)
     }
-}
-
-pub fn values(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.into_data().try_into_vec().expect("training runs in f32")
 }

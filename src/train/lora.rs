@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use burn::module::{Module, ModuleVisitor, Param};
+use burn::module::{Module, Param};
 use burn::nn::{Dropout, DropoutConfig};
 use burn::optim::{AdamWConfig, GradientsParams};
 use burn::tensor::activation::log_softmax;
 use burn::tensor::{Device, Distribution, Tensor};
 
 use super::Row;
-use super::fit::values;
 use super::loss::indices;
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, sum, unit};
 use crate::model::Weights;
-use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor};
-use crate::store::Changes;
+use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor, values};
+use crate::store::{Changes, parameters};
 use crate::{Cache, ErrorCode, Listing, Result, Task};
 
 const RANK: usize = 8;
@@ -176,34 +175,10 @@ impl Trainer<'_> {
             model = optimizer.step(RATE * (10.0 * time).min(1.0 - time), model, gradients);
             self.cache.report(Task::Adapt, step as u64 + 1, steps as u64);
         }
-        let mut changes = Gatherer::default();
-        model.0.visit(&mut changes);
-        Ok((changes.by_layer, losses))
-    }
-}
-
-/// Gathers each adapter as a change to its layer's matrix. A layer's path in the module is its name in the weights.
-#[derive(Default)]
-struct Gatherer {
-    path: Vec<String>,
-    down: Option<Tensor<2>>,
-    by_layer: Changes,
-}
-
-impl ModuleVisitor for Gatherer {
-    fn enter_module(&mut self, name: &str, _container: &str) {
-        self.path.push(name.into());
-    }
-
-    fn exit_module(&mut self, _name: &str, _container: &str) {
-        self.path.pop();
-    }
-
-    /// The only parameters are each adapter's `down`, then its `up`.
-    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
-        let matrix: Tensor<2> = param.val().flatten(1, D - 1);
-        let Some(down) = self.down.take() else { return self.down = Some(matrix) };
-        let layer = self.path[..self.path.len() - 1].join(".");
-        self.by_layer.insert(layer, values(down.matmul(matrix).transpose() * (ALPHA / RANK as f32)));
+        // A layer's only parameters are its adapter's `down` and `up`.
+        let change = |[(layer, down), (_, up)]: &[(String, Tensor<2>); 2]| {
+            (layer.clone(), values(down.clone().matmul(up.clone()).transpose() * (ALPHA / RANK as f32)))
+        };
+        Ok((parameters(&model.0).as_chunks().0.iter().map(change).collect(), losses))
     }
 }

@@ -4,7 +4,7 @@ use super::add;
 use crate::Result;
 use crate::encoders::{Encoder, Vector, dot, unit};
 use crate::head::projection::Projection;
-use crate::model::{Table, Weights, unusable};
+use crate::model::{Weights, unusable};
 
 /// How many directions are damped.
 pub(super) const AXES: usize = 64;
@@ -38,12 +38,8 @@ impl Concepts {
     pub(super) fn load(mut weights: Weights, encoder: Encoder) -> Result<Self> {
         let width = encoder.width();
         let count = *weights.take_words("count")?.first().ok_or_else(|| unusable("count"))? as usize;
-        let axes = rows(&weights.take_table("axes", width)?, AXES)?;
+        let axes = weights.take_rows("axes", AXES, width)?;
         let whitening = Whitening { mean: weights.take_floats("mean", width)?, axes };
         Ok(Self { whitening, centres: Projection::take(&mut weights, "centres", count, width)?, count })
     }
-}
-
-pub(super) fn rows(table: &Table, count: usize) -> Result<Vec<Vector>> {
-    (0..count).map(|row| table.row(row).ok_or_else(|| unusable("concepts"))).collect()
 }

@@ -1,6 +1,6 @@
 //! Which categories each concept belongs in.
 
-use super::concepts::{Concepts, rows};
+use super::concepts::Concepts;
 use super::{Parts, SMALL_TREE, add, softmax};
 use crate::Result;
 use crate::encoders::{Encoder, Vector};
@@ -44,7 +44,7 @@ impl Reading {
         let label_count = families.iter().max().map_or(0, |last| last + 1);
         Ok(Self {
             whitened: names.iter().map(|name| concepts.whitening.apply(name)).collect(),
-            centres: rows(&weights.take_table("centres", encoder.width())?, concepts.count)?,
+            centres: weights.take_rows("centres", concepts.count, encoder.width())?,
             labels: Projection::take(&mut rest, "labels", label_count, encoder.width())?,
             families,
             encoder,

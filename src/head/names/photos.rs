@@ -1,6 +1,5 @@
 //! Name scores from a photo, which large text's vectors can be compared with.
 
-use super::concepts::rows;
 use super::links::{Links, Reading};
 use super::{Mix, add};
 use crate::Result;
@@ -28,12 +27,12 @@ impl PhotoNames {
     /// The part of a model that holds them, from large text's reading.
     pub fn build(reading: &Reading) -> Result<Weights> {
         let links = Links::new(&[reading])?;
-        let table = reading.rest.clone().take_table("offsets", Encoder::Photo.width())?;
+        let offsets = reading.rest.clone().take_rows("offsets", reading.concepts.count, Encoder::Photo.width())?;
         let centre = |mut offset: Vector| {
             add(&mut offset, 1.0, &reading.concepts.whitening.mean);
             unit(offset)
         };
-        let centres: Vec<_> = rows(&table, reading.concepts.count)?.into_iter().map(centre).collect();
+        let centres: Vec<_> = offsets.into_iter().map(centre).collect();
         let blended = |(category, name): (usize, &Vector)| {
             let mut vector = unit(name.clone());
             links.blend_into(&mut vector, category, CONCEPTS_SHARE, &centres);

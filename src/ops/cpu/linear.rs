@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x16, i32x16};
 
 use super::rows::{Norm, RUN, Rounded, gelu, quantize};
 use super::tile::{Activation, Sums, Tile, as_weights};
-use crate::ops::matrix::{PANEL, ZERO};
+use crate::ops::matrix::PANEL;
 use crate::parallel;
 
 /// Fewer rows than this are not worth a thread; more no longer stay in the cache while the weights stream past.
@@ -58,8 +58,8 @@ impl Linear<'_> {
                     for panel in 0..tile.panels {
                         let column = (strip * tile.panels + panel) * PANEL;
                         let sums = i32x16::load_array_ref(simd, &sums[offset * tile.panels + panel]);
-                        let product = (sums - ZERO * rounded.sum).to_float::<f32x16<S>>() * rounded.scale;
-                        let mut value = product * at(simd, self.scales, column) + at(simd, self.bias, column);
+                        let mut value =
+                            rounded.restore(sums) * at(simd, self.scales, column) + at(simd, self.bias, column);
                         if self.gelu {
                             value = gelu(value);
                         }

@@ -6,10 +6,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
 
 use super::tile::Activation;
+use crate::ops::matrix::ZERO;
 
 pub const LANES: usize = 16;
 pub type Lanes = [f32; LANES];
 
+/// The largest level of an activation.
+pub const TOP: f32 = 127.0;
 /// How many neighbouring values one rotation mixes.
 pub const RUN: usize = 128;
 /// Arbitrary sign flips ahead of the Hadamard transform. Without them, a flat run (a patch of one colour) would
@@ -36,7 +39,7 @@ pub fn lanes(values: &[f32]) -> &[Lanes] {
 }
 
 #[inline(always)]
-pub fn lanes_mut(values: &mut [f32]) -> &mut [Lanes] {
+fn lanes_mut(values: &mut [f32]) -> &mut [Lanes] {
     values.as_chunks_mut().0
 }
 
@@ -121,36 +124,54 @@ fn hadamard<S: Simd>(simd: S, row: &mut [f32], factors: &[f32; RUN]) {
 }
 
 /// What a product needs to know about a rounded row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Rounded {
     pub scale: f32,
     pub sum: i32,
 }
 
-/// Rotates `row`, and rounds it to -127..=127 in `levels`.
+impl Rounded {
+    /// The row's products with 16 rows of weights, in steps of those weights, from a tile's sums.
+    #[inline(always)]
+    pub fn restore<S: Simd>(self, sums: i32x16<S>) -> f32x16<S> {
+        (sums - ZERO * self.sum).to_float::<f32x16<S>>() * self.scale
+    }
+}
+
+/// Rotates `row`, and rounds it into `levels`.
 #[inline(always)]
 pub fn quantize<S: Simd>(simd: S, row: &mut [f32], levels: &mut [Activation]) -> Rounded {
     hadamard(simd, row, &SIGNS);
+    round_row(simd, row, TOP, levels)
+}
+
+/// Rounds `row` to `-top..=top` in `levels`.
+#[inline(always)]
+pub fn round_row<S: Simd>(simd: S, row: &[f32], top: f32, levels: &mut [Activation]) -> Rounded {
     let mut largest = f32x16::splat(simd, 1e-20);
     for values in lanes(row) {
         largest = larger(largest, load(simd, values).abs());
     }
-    let scale = largest.reduce_max() / 127.0;
-    let inverse = scale.recip();
-    let mut sums = i32x16::splat(simd, 0);
-    for (pair, levels) in lanes(row).as_chunks::<2>().0.iter().zip(levels.as_chunks_mut::<{ 2 * LANES }>().0) {
-        let (low, high) = (round(load(simd, &pair[0]) * inverse), round(load(simd, &pair[1]) * inverse));
-        sums += low + high;
-        let narrow = low.saturating_narrow(high).to_array();
-        for (level, narrow) in levels.iter_mut().zip(narrow) {
-            *level = narrow as Activation;
-        }
+    let scale = largest.reduce_max() / top;
+    let (inverse, mut sums) = (scale.recip(), i32x16::splat(simd, 0));
+    for (values, levels) in lanes(row).iter().zip(levels.as_chunks_mut().0) {
+        let rounded = round(load(simd, values) * inverse);
+        sums += rounded;
+        store_levels(rounded, levels);
     }
     Rounded { scale, sum: sums.reduce_sum() }
 }
 
 #[inline(always)]
-fn round<S: Simd>(x: f32x16<S>) -> i32x16<S> {
+pub fn store_levels<S: Simd>(rounded: i32x16<S>, levels: &mut [Activation; LANES]) {
+    let (low, high) = rounded.split();
+    for (level, narrow) in levels.iter_mut().zip(low.saturating_narrow(high).to_array()) {
+        *level = narrow as Activation;
+    }
+}
+
+#[inline(always)]
+pub fn round<S: Simd>(x: f32x16<S>) -> i32x16<S> {
     (x + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits().cast_signed()
 }
 
