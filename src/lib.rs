@@ -30,6 +30,8 @@ pub mod catalogue;
 mod classifier;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "formats")]
+mod digest;
 #[cfg(feature = "native")]
 pub mod eval;
 #[cfg(feature = "native")]

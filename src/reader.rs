@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use burn::tensor::{Device, read_sync};
 use rayon::prelude::*;
 
+use crate::digest::{Digest, digest};
 use crate::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
 use crate::head::Evidence;
 use crate::store::files;
-use crate::store::vectors::{Key, VectorCache, key_of};
+use crate::store::vectors::VectorCache;
 use crate::{Error, ErrorCode, Model, Result, text};
 
 const MAX_PHOTO_BYTES: usize = 256 << 20;
@@ -83,7 +84,7 @@ pub(crate) struct Reader {
 enum Opened {
     Known(Vector),
     /// With the hash that its vector is to be kept under.
-    Decoded(Pixels, Key),
+    Decoded(Pixels, Digest),
 }
 
 impl Reader {
@@ -105,7 +106,7 @@ impl Reader {
         let (memory, mut unread) = (self.memories.get(&name), Vec::new());
         for evidence in all {
             let Some(title) = evidence.title.clone() else { continue };
-            match memory.and_then(|memory| memory.get(&key_of(title.as_bytes()))) {
+            match memory.and_then(|memory| memory.get(&digest(title.as_bytes()))) {
                 Some(vector) => evidence.vectors.push((name, vector)),
                 None => unread.push((title, evidence)),
             }
@@ -117,7 +118,7 @@ impl Reader {
         unread.par_chunks_mut(share).try_for_each(|batch| {
             let vectors = read_sync(self.text[&name].encode(&Vec::from_iter(batch.iter().map(|(title, _)| title))))?;
             for ((title, evidence), vector) in batch.iter_mut().zip(vectors) {
-                memory.map_or(Ok(()), |memory| memory.put(&key_of(title.as_bytes()), &vector))?;
+                memory.map_or(Ok(()), |memory| memory.put(&digest(title.as_bytes()), &vector))?;
                 evidence.vectors.push((name, vector));
             }
             Ok(())
@@ -129,7 +130,7 @@ impl Reader {
         let memory = self.memories.get(&Encoder::Photo);
         let open = |photo: &Photo| {
             let bytes = photo.bytes()?;
-            let key = key_of(&bytes);
+            let key = digest(&bytes);
             let known = memory.and_then(|memory| memory.get(&key));
             known.map_or_else(|| Ok(Opened::Decoded(photo.decode(&bytes)?, key)), |vector| Ok(Opened::Known(vector)))
         };

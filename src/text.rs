@@ -41,6 +41,11 @@ pub fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether a [`key`] is one of `names`, which spaces separate.
+pub fn is_among(names: &str, key: &str) -> bool {
+    names.split(' ').any(|name| name == key)
+}
+
 /// Trims, and turns each run of white space into one space.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::bad;
 use crate::Result;
 use crate::table::{HEADER_ROWS, Row};
-use crate::text::key;
+use crate::text::{is_among, key};
 
 /// The names of columns that are not to be found by their usual ones.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -96,8 +96,8 @@ impl Columns {
             return named(name, row);
         }
         let keys: Vec<_> = row.cells.iter().map(key).collect();
-        let is_among = |names: &str, column: usize| names.split(' ').any(|name| name == keys[column]);
-        let ranks = USUAL[role].iter().map(|names| Vec::from_iter((0..keys.len()).filter(|&at| is_among(names, at))));
+        let ranks =
+            USUAL[role].iter().map(|names| Vec::from_iter((0..keys.len()).filter(|&at| is_among(names, &keys[at]))));
         ranks.into_iter().find(|columns| !columns.is_empty()).unwrap_or_default()
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::columns::named;
+use crate::digest::{Digest, digest};
 use crate::table::Row;
 
 pub enum Platform {
@@ -10,8 +11,8 @@ pub enum Platform {
     /// A product has a row for each variant and image, all with its handle.
     Shopify {
         handle: usize,
-        /// For each handle's hash, the product's first row with a title, or else its first row; and which it is.
-        first_rows: HashMap<[u8; 16], (usize, bool)>,
+        /// For each handle's digest, the product's first row with a title, or else its first row; and which it is.
+        first_rows: HashMap<Digest, (usize, bool)>,
     },
     /// Cells hold lists and HTML entities, and a variation takes its category from its product.
     WooCommerce {
@@ -37,7 +38,7 @@ impl Platform {
         if let Self::Shopify { handle, first_rows } = self
             && let Some(handle) = row.text(*handle)
         {
-            let first = first_rows.entry(hash(handle)).or_insert((row.number, has_title));
+            let first = first_rows.entry(digest(handle.as_bytes())).or_insert((row.number, has_title));
             if has_title && !first.1 {
                 *first = (row.number, true);
             }
@@ -50,7 +51,7 @@ impl Platform {
             && match self {
                 Self::Plain => true,
                 Self::Shopify { handle, first_rows } => {
-                    let first = row.text(*handle).and_then(|handle| first_rows.get(&hash(handle)));
+                    let first = row.text(*handle).and_then(|handle| first_rows.get(&digest(handle.as_bytes())));
                     first.is_none_or(|first| first.0 == row.number)
                 }
                 Self::WooCommerce { kind } => {
@@ -82,8 +83,4 @@ impl Platform {
     pub fn spelled(&self, path: String) -> String {
         if matches!(self, Self::WooCommerce { .. }) { path.replace(',', "\\,") } else { path }
     }
-}
-
-fn hash(handle: &str) -> [u8; 16] {
-    *blake3::hash(handle.as_bytes()).as_bytes().first_chunk().expect("a BLAKE3 hash has 32 bytes")
 }

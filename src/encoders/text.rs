@@ -39,11 +39,21 @@ struct Embedding {
 
 impl<O: Ops> TextEncoder<O> {
     /// Moves the weights of small or large text to `device`.
-    pub fn load(encoder: Encoder, weights: Weights, device: &Device) -> Result<Self> {
+    pub fn load(encoder: Encoder, mut weights: Weights, device: &Device) -> Result<Self> {
+        Self::from_parts(encoder, Tokenizer::take(encoder, &mut weights)?, weights, device)
+    }
+
+    /// The same, when the tokenizer has been taken out of them already.
+    pub(crate) fn from_parts(
+        encoder: Encoder,
+        tokenizer: Option<Tokenizer>,
+        weights: Weights,
+        device: &Device,
+    ) -> Result<Self> {
         let mut loader = Loader::new(weights, device)?;
         let (width, large) = (loader.config.width, encoder == Encoder::LargeText);
         let embedding = Embedding {
-            tokenizer: Tokenizer::new(&loader.weights.take_text("tokenizer")?, large)?,
+            tokenizer: tokenizer.ok_or_else(|| unusable("tokenizer"))?,
             tokens: loader.weights.take_table("tokens", width)?,
             positions: loader.positions()?,
             width,

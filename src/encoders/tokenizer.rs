@@ -2,7 +2,8 @@
 
 use tokenizers::EncodeOptions;
 
-use crate::model::unusable;
+use super::Encoder;
+use crate::model::{Weights, unusable};
 use crate::{ErrorCode, Result};
 
 /// A text encoder's tokenizer. Its stored definition says where texts are cut, and whether they are padded.
@@ -13,8 +14,11 @@ pub struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub(super) fn new(json: &str, lower_case: bool) -> Result<Self> {
-        Ok(Self { pipeline: tokenizers::from_json(json).map_err(|cause| unusable("tokenizer").at(cause))?, lower_case })
+    /// Takes it out of these of an encoder's weights, if they hold it.
+    pub(crate) fn take(encoder: Encoder, weights: &mut Weights) -> Result<Option<Self>> {
+        let Ok(json) = weights.take_text("tokenizer") else { return Ok(None) };
+        let pipeline = tokenizers::from_json(&json).map_err(|cause| unusable("tokenizer").at(cause))?;
+        Ok(Some(Self { pipeline, lower_case: encoder == Encoder::LargeText }))
     }
 
     /// The ids that the encoder reads, special tokens included.

@@ -94,8 +94,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// Whether there is enough to be confident of a category, if its probability is high. A trained head whose
-    /// probabilities are `calibrated` may know what the names do not.
-    pub fn supports(&self, category: usize, calibrated: bool) -> Result<bool> {
+    /// probabilities are `calibrated` may know what the names do not, and so may whoever `corrected` a like listing.
+    pub fn supports(&self, category: usize, calibrated: bool, corrected: bool) -> Result<bool> {
         let row = self.head.endings.partition_point(|(other, _)| *other < category);
         let has_word = |title: &str| title.chars().filter(|c| c.is_alphanumeric()).count() > 1;
         let by_title = match &self.title {
@@ -105,7 +105,7 @@ impl<'a> Comparison<'a> {
             _ => false,
         };
         let by_photo = self.photo_fits.as_ref().is_some_and(|fits| calibrated || fits[row]);
-        Ok(self.unreadable == 0.0 && (by_title || by_photo || self.evidence.features.is_some()))
+        Ok(self.unreadable == 0.0 && (corrected || by_title || by_photo || self.evidence.features.is_some()))
     }
 
     /// What corrections are compared by. Titles that cannot be read would all look alike.

@@ -104,34 +104,33 @@ impl GramTable {
         }
     }
 
-    /// Each entry is one word: its output above an 8-bit weight. Differences, being small, compress well.
+    /// Each entry is one number: its output above an 8-bit weight. Differences, being small, compress well.
     pub(super) fn put(&self, weights: &mut Weights) {
         let step = self.entries.iter().fold(1e-6, |largest, (_, weight)| weight.abs().max(largest)) / 127.0;
-        let word =
-            |&(output, weight): &(u32, f32)| (output << 8 | u32::from((weight / step).round() as i8 as u8)) as i32;
+        let number = |&(output, weight): &(u32, f32)| output << 8 | u32::from((weight / step).round() as i8 as u8);
         let gaps = |sorted: &[u32]| {
-            Vec::from_iter(sorted.iter().scan(0, |last, &next| Some((next - std::mem::replace(last, next)) as i32)))
+            Vec::from_iter(sorted.iter().scan(0, |last, &next| Some(next - std::mem::replace(last, next))))
         };
-        weights.put_words("grams", gaps(&self.grams));
-        weights.put_words("grams.counts", gaps(&self.ends));
-        weights.put_words("grams.entries", self.entries.iter().map(word).collect());
+        weights.put_numbers("grams", &gaps(&self.grams));
+        weights.put_numbers("grams.counts", &gaps(&self.ends));
+        weights.put_numbers("grams.entries", &Vec::from_iter(self.entries.iter().map(number)));
         weights.put_floats("grams.step", vec![step]);
     }
 
     pub(super) fn take(weights: &mut Weights, outputs: usize) -> Result<Self> {
-        let sums = |gaps: Vec<i32>| {
-            let add = |sum: &mut u32, gap: i32| {
-                *sum = sum.saturating_add(gap as u32);
+        let sums = |gaps: Vec<u32>| {
+            let add = |sum: &mut u32, gap: u32| {
+                *sum = sum.saturating_add(gap);
                 Some(*sum)
             };
             Vec::from_iter(gaps.into_iter().scan(0, add))
         };
         let step = weights.take_floats("grams.step", 1)?[0];
-        let entry = |word: i32| (word as u32 >> 8, f32::from(word as i8) * step);
+        let entry = |number: u32| (number >> 8, f32::from(number as i8) * step);
         let table = Self {
-            grams: sums(weights.take_words("grams")?),
-            ends: sums(weights.take_words("grams.counts")?),
-            entries: weights.take_words("grams.entries")?.into_iter().map(entry).collect(),
+            grams: sums(weights.take_numbers("grams")?),
+            ends: sums(weights.take_numbers("grams.counts")?),
+            entries: weights.take_numbers("grams.entries")?.into_iter().map(entry).collect(),
         };
         let fits = table.grams.len() == table.ends.len()
             && table.ends.last().map_or(0, |&end| end as usize) == table.entries.len()

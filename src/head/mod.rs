@@ -93,7 +93,7 @@ impl Head {
         let suggestions = answer::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
         // Scores are relative, so some category stands out even for a listing that resembles none.
         let best = suggestions[0].category();
-        let is_vouched_for = corrected.contains(&best) || comparison.supports(best, calibration.is_some())?;
+        let is_vouched_for = comparison.supports(best, calibration.is_some(), corrected.contains(&best))?;
         let threshold = calibration.unwrap_or(Calibration::NONE).confident;
         let confident = is_vouched_for.then(|| self.confident(&distribution, choice, threshold)).flatten();
         Ok(Answer { suggestions, confident, used: comparison.used(), warnings: comparison.warnings })

@@ -46,11 +46,7 @@ impl PathScores {
 
     /// For each category, the score of the path that ends there.
     pub fn totals(&self, taxonomy: &Taxonomy) -> Vec<f32> {
-        let mut along = self.logits.clone();
-        for (category, node) in taxonomy.categories().iter().enumerate() {
-            along[category] += node.parent.map_or(0.0, |parent| along[parent]);
-        }
-        along.iter().zip(&self.endings).map(|(along, ending)| along + ending).collect()
+        ttc::totals(taxonomy, &self.logits, &self.endings)
     }
 }
 

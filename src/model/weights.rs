@@ -41,6 +41,12 @@ impl Weights {
         self.0.insert(name.into(), Array::Words(words));
     }
 
+    /// Stores all the lowest bytes first, and so on. Each run then gets a Huffman code that suits it.
+    pub(crate) fn put_numbers(&mut self, name: &str, numbers: &[u32]) {
+        let bytes = (0..4).flat_map(|byte| numbers.iter().map(move |number| number.to_le_bytes()[byte]));
+        self.put_words(name, bytemuck::pod_collect_to_vec(&Vec::from_iter(bytes)));
+    }
+
     pub(crate) fn put_text(&mut self, name: &str, text: String) {
         self.0.insert(name.into(), Array::Text(text));
     }
@@ -83,6 +89,13 @@ impl Weights {
             Some(Array::Words(words)) => Ok(words),
             _ => Err(unusable(name)),
         }
+    }
+
+    pub(crate) fn take_numbers(&mut self, name: &str) -> Result<Vec<u32>> {
+        let words = self.take_words(name)?;
+        let bytes: &[u8] = bytemuck::cast_slice(&words);
+        let number = |index| u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[byte * words.len() + index]));
+        Ok((0..words.len()).map(number).collect())
     }
 
     pub(crate) fn take_text(&mut self, name: &str) -> Result<String> {

@@ -118,7 +118,17 @@ impl Shards {
     }
 
     pub fn unpack(self) -> Result<Weights> {
-        let parts: Result<Vec<_>> = self.0.into_par_iter().map(|shard| Weights::unpack(&shard)).collect();
-        Ok(parts?.into_iter().fold(Weights::default(), Weights::joined))
+        Ok(self.unpack_taking(|_| Ok(None::<()>))?.1)
+    }
+
+    /// Lets `take` make something of one file's arrays while the other files are unpacked.
+    pub fn unpack_taking<T: Send>(
+        self,
+        take: impl Fn(&mut Weights) -> Result<Option<T>> + Sync,
+    ) -> Result<(Option<T>, Weights)> {
+        let unpack =
+            |shard: Vec<u8>| Weights::unpack(&shard).and_then(|mut weights| Ok((take(&mut weights)?, weights)));
+        let join = |(taken, weights): (Option<T>, Weights), (other, more)| Ok((taken.or(other), weights.joined(more)));
+        self.0.into_par_iter().map(unpack).try_reduce(Default::default, join)
     }
 }

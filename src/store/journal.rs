@@ -77,5 +77,5 @@ impl Journal {
 fn checksum(words: &Words, listing: &Listing) -> Checksum {
     let file = if let Some(Photo::File(path)) = &listing.photo { fs::metadata(path).ok() } else { None };
     let stamp = file.map(|file| (file.len(), file.modified().ok()));
-    super::vectors::key_of(format!("{words:?} {listing:?} {stamp:?}").as_bytes())
+    crate::digest::digest(format!("{words:?} {listing:?} {stamp:?}").as_bytes())
 }

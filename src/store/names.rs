@@ -6,8 +6,9 @@ use burn::tensor::read_sync;
 use rayon::prelude::*;
 
 use super::files::Shards;
-use super::vectors::{VectorCache, key_of};
+use super::vectors::VectorCache;
 use super::{Cache, Model};
+use crate::digest::digest;
 use crate::encoders::{Encoder, TextEncoder, Vector};
 use crate::head::names::{Concepts, PhotoNames, RECIPE, Reading, TitleNames, Words, texts};
 use crate::language::{Scripts, scripts_of};
@@ -82,14 +83,14 @@ impl NameMaker<'_> {
         let mut results = Vec::with_capacity(texts.len());
         for batch in texts.chunks(AT_ONCE) {
             let all = batch.concat();
-            let known: Vec<_> = all.iter().map(|text| kept.get(&key_of(text.as_bytes()))).collect();
+            let known: Vec<_> = all.iter().map(|text| kept.get(&digest(text.as_bytes()))).collect();
             let unread: Vec<_> = all.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|it| it.0).collect();
             let mut fresh = Vec::new();
             if !unread.is_empty() {
                 let reader: &TextEncoder = loaded.get_or_init(load).as_ref().map_err(Clone::clone)?;
                 let shares = unread.par_chunks(unread.len().div_ceil(rayon::current_num_threads()));
                 fresh = shares.map(|texts| read_sync(reader.encode(texts))).collect::<Result<Vec<_>>>()?.concat();
-                unread.iter().zip(&fresh).try_for_each(|(text, vector)| kept.put(&key_of(text.as_bytes()), vector))?;
+                unread.iter().zip(&fresh).try_for_each(|(text, vector)| kept.put(&digest(text.as_bytes()), vector))?;
             }
             let mut fresh = fresh.into_iter();
             let mut vectors = known.into_iter().filter_map(|vector| vector.or_else(|| fresh.next()));

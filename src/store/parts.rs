@@ -7,7 +7,7 @@ use super::files::{self, Shards};
 use super::model::{Model, Origin};
 use super::names::NameMaker;
 use crate::Result;
-use crate::encoders::{Encoder, TextEncoder};
+use crate::encoders::{Encoder, TextEncoder, Tokenizer};
 use crate::language::Scripts;
 use crate::model::{Part, Weights};
 
@@ -25,7 +25,10 @@ impl Model {
         if let Some(loaded) = self.small_text.get().filter(|_| encoder == Encoder::SmallText) {
             return Ok(loaded.clone());
         }
-        let loaded = TextEncoder::load(encoder, self.encoder_shards(encoder, scripts)?.unpack()?, &Device::flex())?;
+        // A tokenizer takes as long to start as all the weights take to unpack.
+        let shards = self.encoder_shards(encoder, scripts)?;
+        let (tokenizer, weights) = shards.unpack_taking(|weights| Tokenizer::take(encoder, weights))?;
+        let loaded = TextEncoder::from_parts(encoder, tokenizer, weights, &Device::flex())?;
         Ok(if encoder == Encoder::SmallText { self.small_text.get_or_init(|| loaded).clone() } else { loaded })
     }
 

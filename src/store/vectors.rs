@@ -10,10 +10,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::files::failed;
 use crate::Result;
+use crate::digest::{Digest, digest};
 use crate::encoders::Vector;
 
-/// The hash of a title or a photo file.
-pub type Key = [u8; 16];
 /// Pairs of a key's tag and its record's number from 1. A full bucket forgets one of them.
 type Bucket = [[u32; 2]; 16];
 
@@ -34,7 +33,7 @@ struct Files {
 impl VectorCache {
     /// The vectors that the encoder with this fingerprint has made until now.
     pub fn open(cache_folder: &Path, fingerprint: &str, width: usize) -> Result<Self> {
-        let (folder, record_bytes) = (cache_folder.join("vectors"), 2 * size_of::<Key>() + width * size_of::<f32>());
+        let (folder, record_bytes) = (cache_folder.join("vectors"), 2 * size_of::<Digest>() + width * size_of::<f32>());
         let (path, record_bytes) = (folder.join(fingerprint), record_bytes as u64);
         let open = || {
             fs::create_dir_all(&folder)?;
@@ -50,20 +49,20 @@ impl VectorCache {
     }
 
     /// The vector of this title or photo file, unless it is missing or damaged.
-    pub fn get(&self, key: &Key) -> Option<Vector> {
+    pub fn get(&self, key: &Digest) -> Option<Vector> {
         let mut record = vec![0; self.record_bytes as usize];
         let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let (_, tag, bucket) = files.bucket(key).ok()?;
         let [_, number] = bucket.into_iter().find(|&[other, number]| other == tag && number > 0)?;
         at(&files.records, u64::from(number - 1) * self.record_bytes).ok()?.read_exact(&mut record).ok()?;
         let (checked, checksum) = record.split_last_chunk()?;
-        let vector = checked.strip_prefix(key).filter(|_| key_of(checked) == *checksum)?;
+        let vector = checked.strip_prefix(key).filter(|_| digest(checked) == *checksum)?;
         Some(bytemuck::pod_collect_to_vec(vector))
     }
 
-    pub fn put(&self, key: &Key, vector: &[f32]) -> Result<()> {
+    pub fn put(&self, key: &Digest, vector: &[f32]) -> Result<()> {
         let mut record = [key, bytemuck::cast_slice(vector)].concat();
-        record.extend(key_of(&record));
+        record.extend(digest(&record));
         let file = &mut self.files.lock().unwrap_or_else(PoisonError::into_inner).records;
         let mut append = || -> io::Result<()> {
             // A killed run may have left half a record, and another process may be writing too.
@@ -82,7 +81,7 @@ impl Files {
     /// Indexes the records that were appended since the last time.
     fn catch_up(&self, record_bytes: u64) -> io::Result<()> {
         self.index.set_len(u64::from(1 + BUCKETS) * size_of::<Bucket>() as u64)?;
-        let (count, mut covered, mut key) = (self.records.metadata()?.len() / record_bytes, [0; 8], Key::default());
+        let (count, mut covered, mut key) = (self.records.metadata()?.len() / record_bytes, [0; 8], Digest::default());
         at(&self.index, 0)?.read_exact(&mut covered)?;
         for record in Some(u64::from_le_bytes(covered)).filter(|&covered| covered <= count).unwrap_or(0)..count {
             at(&self.records, record * record_bytes)?.read_exact(&mut key)?;
@@ -95,7 +94,7 @@ impl Files {
     }
 
     /// Where a key's bucket is, the key's tag, and the bucket.
-    fn bucket(&self, key: &Key) -> io::Result<(u64, u32, Bucket)> {
+    fn bucket(&self, key: &Digest) -> io::Result<(u64, u32, Bucket)> {
         let ([place, tag, ..], mut bucket): ([u32; 4], _) = (bytemuck::cast(*key), Bucket::default());
         let offset = u64::from(1 + place % BUCKETS) * size_of::<Bucket>() as u64;
         at(&self.index, offset)?.read_exact(bytemuck::bytes_of_mut(&mut bucket))?;
@@ -105,8 +104,4 @@ impl Files {
 
 fn at(mut file: &File, offset: u64) -> io::Result<&File> {
     file.seek(SeekFrom::Start(offset)).map(|_| file)
-}
-
-pub fn key_of(bytes: &[u8]) -> Key {
-    *blake3::hash(bytes).as_bytes().first_chunk().expect("a BLAKE3 hash has 32 bytes")
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::Taxonomy;
+use crate::text::folded;
 
 /// How alike two siblings' names have to be to pass for a renaming.
 const LEAST_LIKENESS: f64 = 0.7;
@@ -32,7 +33,7 @@ impl<'a> Diff<'a> {
     pub fn new(old: &'a Taxonomy, new: &'a Taxonomy) -> Self {
         let (matches, taken) = (vec![None; new.categories.len()], vec![false; old.categories.len()]);
         let mut diff = Self { old, new, matches, taken };
-        let path = |tree: &Taxonomy, at| Some(tree.path_text(at).to_lowercase());
+        let path = |tree: &Taxonomy, at| Some(folded(&tree.path_text(at)));
         let by_id = diff.pairs(|tree, at| own_id(tree, at).map(String::from));
         // Row numbers make ids that mean something else in each version.
         let (kept, changed): (Vec<_>, Vec<_>) = (diff.pairs(path).into_iter())
@@ -157,5 +158,5 @@ fn own_id(tree: &Taxonomy, at: usize) -> Option<&str> {
 }
 
 fn name(tree: &Taxonomy, at: usize) -> String {
-    tree.categories[at].name.to_lowercase()
+    folded(&tree.categories[at].name)
 }

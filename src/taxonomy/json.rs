@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::fields::{Fields, cell, field, text_of, typed};
-use super::layout::{IDS, Layout, NAMES, PARENTS, PATHS, is_among};
+use super::layout::{IDS, Layout, NAMES, PARENTS, PATHS};
 use super::parents::{self, Entry};
 use super::{Category, Taxonomy, bad, path_list, too_many};
 use crate::Result;
-use crate::text::key;
+use crate::text::{is_among, key};
 
 const CHILDREN: &str = "children subcategories categories childcategories childrendata childnodes \
                         childcategorytreenodes subcategory subcats subitems subs sub child items nodes";

@@ -3,7 +3,7 @@
 use super::parents::{self, Entry};
 use super::{Category, Taxonomy, bad, path_list};
 use crate::Result;
-use crate::text::key;
+use crate::text::{is_among, key};
 
 // The usual names as `key`s, the likeliest first.
 pub const IDS: &str = "id categoryid catid termid nodeid taxonomyid entityid gid code categorycode key";
@@ -14,10 +14,6 @@ pub const PATHS: &str = "path fullpath categorypath fullname breadcrumb breadcru
 const LEVELS: &str =
     "department division segment section family aisle class brick group category maincategory topcategory";
 const NUMBERED_LEVELS: &str = "level l lvl tier cat category categorylevel subcategory ebene";
-
-pub fn is_among(names: &str, key: &str) -> bool {
-    names.split(' ').any(|name| name == key)
-}
 
 /// Which columns hold what.
 pub struct Layout {

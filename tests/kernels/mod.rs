@@ -6,6 +6,8 @@ use burn::tensor::{Device, Tensor};
 
 /// Rounding activations to 8 bits costs about 0.7% on average, and this bounds the worst row.
 const QUANTIZED: f32 = 0.025;
+/// On the CPU, queries, keys, values and shares are all rounded.
+const QUANTIZED_ATTENTION: f32 = 0.025;
 const FLOAT: f32 = 0.001;
 
 /// A line for each case in which the tuned form on `device` differs from the plain form.
@@ -26,7 +28,7 @@ pub async fn failures(device: &Device) -> Vec<String> {
             let qkv = |device| tensor(noise(1, batch * length * width, 3.0), width, device);
             cases.push((
                 format!("{shape:?}"),
-                FLOAT,
+                if *device == cpu { QUANTIZED_ATTENTION } else { FLOAT },
                 Tuned::attention(qkv(device), shape),
                 Plain::attention(qkv(&cpu), shape),
             ));

@@ -69,6 +69,16 @@ fn the_built_in_tree_keeps_accessories_apart_from_the_thing_itself() {
 }
 
 #[test]
+fn the_concepts_know_products_by_their_words_in_five_more_languages() {
+    let mut shop = classifier(parse("Kettles\nSofas\nBicycles\nDresses\nWashing machines"));
+    let titles = ["Wasserkocher 1,7 l", "Divano 3 posti", "Vélo de route", "Vestido largo", "Lavadora 8 kg"];
+    assert_eq!(
+        titles.map(|title| best(&mut shop, title)),
+        ["Kettles", "Sofas", "Bicycles", "Dresses", "Washing machines"]
+    );
+}
+
+#[test]
 fn within_and_leaves_only_mask_the_choice() {
     let mut shop = classifier(parse(SHOP));
     let mut ids = |options| {
@@ -112,6 +122,7 @@ fn a_correction_moves_its_listing_and_those_like_it() {
         assert_eq!(titles.map(|title| best(&mut shop, title)), [category, category, "Women > Dresses"]);
         assert_eq!(confident(&mut shop, titles[0]).as_deref(), Some(category));
     }
+    assert_eq!(confident(&mut shop, "Zorvex Glide 3000 чай"), None);
     assert!(ask(&mut shop, titles[0], &within("Men")).suggestions[0].id.starts_with("Men"));
     assert_eq!(shop.learn(&titled("Boots"), "Men").unwrap_err().code(), ErrorCode::BadOption);
     assert_eq!(shop.learn(&titled(" "), "Gift cards").unwrap_err().code(), ErrorCode::EmptyListing);

@@ -133,7 +133,7 @@ fn the_built_in_tree_has_ids_synonyms_and_examples() {
     assert!((1000..=1500).contains(&taxonomy.categories().len()));
     for category in taxonomy.categories() {
         assert!(category.id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-')), "{}", category.id);
-        assert!(!category.leaf || (category.synonyms.len() >= 4 && category.examples.len() >= 12), "{}", category.id);
+        assert!(!category.leaf || (category.synonyms.len() >= 4 && category.examples.len() >= 30), "{}", category.id);
     }
     let departments = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/models/taxonomy")).unwrap();
     assert_eq!(taxonomy.categories().iter().filter(|category| category.parent.is_none()).count(), departments.count());

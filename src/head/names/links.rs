@@ -86,8 +86,10 @@ impl Links {
                 matches.resize(cosines.len(), 0.0);
                 add(&mut matches, factor, &cosines);
             }
-            for (index, &family) in readings[0].families.iter().enumerate().take_while(|_| is_small) {
-                matches[index / 2] += FAMILY * (matches[family] - matches[index / 2]).max(0.0);
+            if is_small {
+                for (index, &family) in readings[0].families.iter().enumerate() {
+                    matches[index / 2] += FAMILY * (matches[family] - matches[index / 2]).max(0.0);
+                }
             }
             matches.truncate(concepts);
             best_matches.iter_mut().zip(&matches).for_each(|(best, &score)| *best = best.max(score));
@@ -117,8 +119,10 @@ impl Links {
             best.iter()
                 .for_each(|&(category, share)| blends[category].push((concept, LINKED * share / breadth[category])));
         }
-        for (best, best_match) in categories.iter_mut().zip(best_matches).take_while(|_| is_small) {
-            best.iter_mut().for_each(|(_, share)| *share /= 1.0 + (2.5 * (NO_PLACE - best_match)).exp());
+        if is_small {
+            for (best, best_match) in categories.iter_mut().zip(best_matches) {
+                best.iter_mut().for_each(|(_, share)| *share /= 1.0 + (2.5 * (NO_PLACE - best_match)).exp());
+            }
         }
         Ok(Self { categories, breadth, blends })
     }

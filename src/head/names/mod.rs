@@ -25,7 +25,7 @@ use crate::encoders::Encoder;
 use crate::model::{Part, Weights};
 
 /// Part of the keys under which name vectors are cached. Raise it with any change to how the parts are made.
-pub const RECIPE: u32 = 3;
+pub const RECIPE: u32 = 4;
 
 /// Gives a part of a model.
 pub type Parts<'a> = &'a mut dyn FnMut(Part) -> Result<Weights>;

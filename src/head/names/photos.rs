@@ -8,7 +8,8 @@ use crate::head::projection::Projection;
 use crate::model::Weights;
 use crate::taxonomy::Taxonomy;
 
-const BITS: f32 = 5.0;
+/// A larger tree takes 3.5 bits a value, and not 5. That saves 30% of its download, and costs about 0.3 points.
+const LARGE_TREE: usize = 2048;
 const CONCEPTS_SHARE: f32 = 0.15;
 /// The cosine that nearly all right answers reach.
 const LEAST_FIT: f32 = 0.095;
@@ -85,7 +86,8 @@ fn to_weights(names: Vec<Option<Vector>>, log_breadth: Vec<f32>) -> Weights {
     };
     let offsets: Vec<_> = names.into_iter().map(offset).collect();
     let mut weights = Weights::default();
-    Projection::put(&mut weights, "names", offsets.iter().map(Vec::as_slice), width, BITS);
+    let bits = if offsets.len() > LARGE_TREE { 3.5 } else { 5.0 };
+    Projection::put(&mut weights, "names", offsets.iter().map(Vec::as_slice), width, bits);
     weights.put_floats("mean", mean);
     weights.put_floats("breadth", log_breadth);
     weights

@@ -10,7 +10,8 @@ use crate::head::projection::Projection;
 use crate::model::{Part, Table, Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
-const BITS: f32 = 4.0;
+/// A title's cosine has a small factor, so its noise hardly shows.
+const BITS: f32 = 2.5;
 /// The probability through the concepts of a category that none of them leads to.
 const UNLINKED: f32 = 1e-5;
 /// Scores in a tree whose categories have examples can be trusted more.
@@ -55,14 +56,14 @@ impl TitleNames {
         };
         let vectors: Vec<_> = own.whitened.iter().enumerate().map(blended).collect();
         // A category above the fourth root of its share in a byte. Zeros for the smallest shares compress well.
-        let word = |&(category, share): &(usize, f32)| match (share.sqrt().sqrt() * 255.0).round() as i32 {
+        let number = |&(category, share): &(usize, f32)| match (share.sqrt().sqrt() * 255.0).round() as u32 {
             ..=15 => 0,
-            level => (category as i32) << 8 | level,
+            level => (category as u32) << 8 | level,
         };
-        let padded = |best: &Vec<_>| Vec::from_iter(best.iter().map(word).chain([0; LINKS]).take(LINKS));
+        let padded = |best: &Vec<_>| Vec::from_iter(best.iter().map(number).chain([0; LINKS]).take(LINKS));
         let mut weights = Weights::default();
         Projection::put(&mut weights, "names", vectors.iter().map(Vec::as_slice), own.encoder.width(), BITS);
-        weights.put_words("links", links.categories.iter().flat_map(padded).collect());
+        weights.put_numbers("links", &Vec::from_iter(links.categories.iter().flat_map(padded)));
         // The broader a category, the less any one of its concepts resembles it.
         let least_fit = |breadth: &f32| if vectors.len() <= SMALL_TREE { breadth.powf(-0.2).min(0.4) } else { 0.58 };
         weights.put_floats("least_fits", links.breadth.iter().map(least_fit).collect());
@@ -73,27 +74,26 @@ impl TitleNames {
     /// Loads the parts of [`Part::for_titles`].
     pub fn load(encoder: Encoder, taxonomy: &Taxonomy, parts: Parts) -> Result<Self> {
         let (count, mut weights) = (taxonomy.selectable().len(), parts(Part::title_names(encoder))?);
-        let link = |word: i32| ((word >> 8) as usize, ((word & 0xff) as f32 / 255.0).powi(4));
+        let link = |number: u32| ((number >> 8) as usize, ((number & 0xff) as f32 / 255.0).powi(4));
+        let concepts = Concepts::load(parts(Part::concepts(encoder))?, encoder)?;
         let names = Self {
             encoder,
             trust: weights.take_floats("trust", 1)?[0],
-            links: weights.take_words("links")?.into_iter().map(link).collect(),
+            links: weights.take_numbers("links")?.into_iter().map(link).collect(),
             least_fits: weights.take_floats("least_fits", count)?,
             rows: weights.clone().take_table("names", encoder.width())?,
             vectors: Projection::take(&mut weights, "names", count, encoder.width())?,
-            words: Words::load(parts(Part::Words)?)?,
-            concepts: Concepts::load(parts(Part::concepts(encoder))?, encoder)?,
-            concept_words: Words::load(parts(Part::ConceptWords)?)?,
+            words: Words::load(parts(Part::Words)?, count)?,
+            concept_words: Words::load(parts(Part::ConceptWords)?, concepts.count)?,
+            concepts,
         };
-        let fits = names.words.count == count
-            && names.concept_words.count == names.concepts.count
-            && names.links.len() == LINKS * names.concepts.count
+        let fits = names.links.len() == LINKS * names.concepts.count
             && names.links.iter().all(|&(category, _)| category < count);
         fits.then_some(names).ok_or_else(|| unusable("links"))
     }
 
     pub(in crate::head) fn read(&self, text: &str, vector: &[f32]) -> Result<Title> {
-        let (by_vector, by_words) = if self.encoder == Encoder::SmallText { (10.0, 30.0) } else { (26.0, 19.0) };
+        let (by_vector, by_words) = if self.encoder == Encoder::SmallText { (11.0, 52.0) } else { (26.0, 30.0) };
         let (whitened, stems) = (self.concepts.whitening.apply(vector), stems(text));
         let mut concepts = self.concepts.centres.apply(&whitened)?;
         concepts.iter_mut().for_each(|cosine| *cosine *= by_vector);

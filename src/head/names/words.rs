@@ -7,57 +7,62 @@ use crate::head::grams::{GramTable, hash};
 use crate::model::{Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
-/// How much a word counts that is only in an ancestor's name.
-const ANCESTOR: f32 = 0.25;
+/// How much a word counts in an example, and in an ancestor's name, against one in a name or a synonym.
+const EXAMPLE: f32 = 0.25;
+const ANCESTOR: f32 = 0.0625;
 
-/// For each word, its TF-IDF weight in each selectable category whose texts have it.
+/// TF-IDF over the texts of each selectable category.
 pub struct Words {
+    /// For each word, how strongly each category has it. Few values occur, so they compress well.
     table: GramTable,
-    pub(super) count: usize,
+    /// Of each category's weights.
+    lengths: Vec<f32>,
 }
 
 impl Words {
     /// The part of a model that holds a taxonomy's words.
     pub fn build(taxonomy: &Taxonomy) -> Weights {
         let (categories, endings) = (taxonomy.categories(), taxonomy.selectable());
-        let mut counts = BTreeMap::<u32, BTreeMap<usize, f32>>::new();
-        for (ending, &category) in endings.iter().enumerate() {
+        let mut counts = BTreeMap::<_, f32>::new();
+        for (&category, ending) in endings.iter().zip(0..) {
             let above = taxonomy.lineage(category).skip(1).map(|ancestor| (&categories[ancestor].name, ANCESTOR));
             let own = &categories[category];
-            let texts = [&own.name].into_iter().chain(&own.synonyms).chain(&own.examples).map(|text| (text, 1.0));
-            for (text, weight) in above.chain(texts) {
-                stems(text)
-                    .into_iter()
-                    .for_each(|stem| *counts.entry(stem).or_default().entry(ending).or_default() += weight);
+            let names = [&own.name].into_iter().chain(&own.synonyms).map(|text| (text, 1.0));
+            for (text, weight) in above.chain(names).chain(own.examples.iter().map(|text| (text, EXAMPLE))) {
+                stems(text).into_iter().for_each(|stem| *counts.entry((stem, ending)).or_default() += weight);
             }
         }
-        let (mut triples, mut squares) = (Vec::new(), vec![0.0; endings.len()]);
-        for (stem, places) in counts {
-            for (&ending, count) in &places {
-                let weight = rarity(places.len(), endings.len()) * count.sqrt();
-                squares[ending] += weight * weight;
-                triples.push((stem, ending, weight));
-            }
-        }
-        let scaled = |(stem, ending, weight): (u32, usize, f32)| (stem, ending as u32, weight / squares[ending].sqrt());
+        // That a category has a word at all says more than how often.
+        let strengths = counts.into_iter().map(|((stem, ending), count)| (stem, ending, count.sqrt().sqrt()));
         let mut weights = Weights::default();
-        GramTable::new(triples.into_iter().map(scaled)).put(&mut weights);
+        GramTable::new(strengths).put(&mut weights);
         weights.put_words("count", vec![endings.len() as i32]);
         weights
     }
 
-    pub(super) fn load(mut weights: Weights) -> Result<Self> {
-        let count = *weights.take_words("count")?.first().ok_or_else(|| unusable("count"))? as usize;
-        Ok(Self { table: GramTable::take(&mut weights, count)?, count })
+    /// Fails unless they are the words of `count` categories.
+    pub(super) fn load(mut weights: Weights, count: usize) -> Result<Self> {
+        if weights.take_words("count")? != [count as i32] {
+            return Err(unusable("count"));
+        }
+        let (table, mut squares) = (GramTable::take(&mut weights, count)?, vec![1e-12; count]);
+        for entries in (0..table.grams().len()).map(|index| table.entries(index)) {
+            let rarity = rarity(entries.len(), count);
+            entries.iter().for_each(|&(ending, strength)| squares[ending as usize] += (rarity * strength).powi(2));
+        }
+        Ok(Self { table, lengths: squares.into_iter().map(f32::sqrt).collect() })
     }
 
     /// Adds the cosine between a title's stems and each category's, times `factor`, to `scores`.
     pub(super) fn add_cosines(&self, stems: &[u32], factor: f32, scores: &mut [f32]) {
         let entries = self.table.find(stems).0.into_iter().map(|index| self.table.entries(index as usize));
-        let found: Vec<_> = entries.map(|entries| (rarity(entries.len(), self.count), entries)).collect();
-        let length = found.iter().map(|(rarity, _)| rarity * rarity).sum::<f32>().sqrt();
-        for (rarity, entries) in found {
-            entries.iter().for_each(|&(ending, weight)| scores[ending as usize] += factor * rarity / length * weight);
+        let squared = |entries: &[_]| rarity(entries.len(), self.lengths.len()).powi(2);
+        let length = entries.clone().map(squared).sum::<f32>().sqrt();
+        for entries in entries {
+            let weight = factor * squared(entries) / length;
+            for &(ending, strength) in entries {
+                scores[ending as usize] += weight * strength / self.lengths[ending as usize];
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
 
 use super::rows::{LANES, Rounded, TOP, exp2, lanes, larger, load, round, round_row, store_levels};
-use super::tile::{Activation, Sums, Tile, Weight, as_weights};
+use super::tile::{Activation, Tile, Weight, as_weights};
 use crate::ops::Attention;
 use crate::ops::matrix::ZERO;
 use crate::parallel;
@@ -41,7 +41,6 @@ pub fn attend(qkv: &[f32], width: usize, shape: Attention) -> Vec<f32> {
 
 /// Working memory for one head of one sequence.
 struct Head {
-    tile: Tile,
     length: usize,
     /// The length, in whole vectors.
     depth: usize,
@@ -58,6 +57,7 @@ struct Head {
     /// These hold a tile's rows.
     queries: Vec<Activation>,
     rounded: Vec<Rounded>,
+    sums: Vec<[i32; LANES]>,
     scores: Vec<f32>,
     shares: Vec<Activation>,
 }
@@ -67,7 +67,6 @@ impl Head {
         let (tile, depth) = (Tile::fastest(), length.next_multiple_of(LANES));
         let in_tiles = |count: usize| count.next_multiple_of(tile.panels * LANES);
         Self {
-            tile,
             length,
             depth,
             head_width,
@@ -79,6 +78,7 @@ impl Head {
             channels: vec![Default::default(); head_width / LANES],
             queries: vec![0; tile.rows * head_width],
             rounded: vec![Rounded::default(); tile.rows],
+            sums: tile.sums(tile.rows),
             scores: vec![0.0; tile.rows * depth],
             shares: vec![0; tile.rows * depth],
         }
@@ -87,19 +87,19 @@ impl Head {
     /// `tokens` starts at this head's share of the first query. `output` has room for the last few queries, or all.
     #[inline(always)]
     fn attend<S: Simd>(&mut self, simd: S, tokens: &[f32], output: &mut [f32]) {
-        let Self { tile, length, depth, head_width, width, .. } = *self;
+        let (tile, &mut Self { length, depth, head_width, width, .. }) = (Tile::fastest(), &mut *self);
         let part = |token: usize, part: usize| &tokens[(3 * token + part) * width..][..head_width];
         self.round_keys(simd, |token| part(token, 1));
         self.round_values(simd, |token| part(token, 2));
         let values = as_weights(bytemuck::cast_slice(&self.values), &mut self.widened_values);
-        let (first_query, mut sums) = (length - output.len() / head_width, Sums::default());
+        let (first_query, sums) = (length - output.len() / head_width, &mut self.sums);
         for (band, output) in output.chunks_mut(tile.rows * head_width).enumerate() {
             let rounded = &mut self.rounded[..output.len() / head_width];
             for (row, (rounded, levels)) in rounded.iter_mut().zip(self.queries.chunks_mut(head_width)).enumerate() {
                 *rounded = round_row(simd, part(first_query + band * tile.rows + row, 0), TOP, levels);
             }
             for (strip, keys) in self.keys.as_flattened().chunks_exact(tile.panels * LANES * head_width).enumerate() {
-                tile.multiply(&self.queries, keys, &mut sums);
+                tile.multiply(&self.queries, rounded.len(), keys, sums);
                 for (offset, panel) in (strip * tile.panels..depth / LANES).take(tile.panels).enumerate() {
                     let scales = load(simd, &lanes(&self.key_scales)[panel]);
                     for (row, rounded) in rounded.iter().enumerate() {
@@ -115,7 +115,7 @@ impl Head {
                 *rounded = softmax(simd, scores, shares);
             }
             for (strip, values) in values.chunks_exact(tile.panels * LANES * depth).enumerate() {
-                tile.multiply(&self.shares, values, &mut sums);
+                tile.multiply(&self.shares, rounded.len(), values, sums);
                 for (offset, panel) in (strip * tile.panels..head_width / LANES).take(tile.panels).enumerate() {
                     let (scales, level_sums) = &self.channels[panel];
                     let lowered = i32x16::load_array_ref(simd, level_sums) * TOP as i32;

@@ -25,7 +25,6 @@ use super::tuned::{Kernels, Steps};
 use crate::parallel;
 use linear::Linear;
 use rows::Norm;
-use tile::Tile;
 
 impl Kernels for Flex {
     fn quantized_linear(
@@ -40,7 +39,6 @@ impl Kernels for Flex {
         let (levels, scale_bias) = (values::<i32>(&levels), values(&scale_bias));
         let (gain_bias, residual) = (values(&gain_bias), values(&residual));
         let linear = Linear {
-            tile: Tile::fastest(),
             inputs,
             levels: bytemuck::cast_slice(&levels),
             scales: &scale_bias[..outputs],

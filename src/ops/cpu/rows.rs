@@ -39,7 +39,7 @@ pub fn lanes(values: &[f32]) -> &[Lanes] {
 }
 
 #[inline(always)]
-fn lanes_mut(values: &mut [f32]) -> &mut [Lanes] {
+pub fn lanes_mut(values: &mut [f32]) -> &mut [Lanes] {
     values.as_chunks_mut().0
 }
 
@@ -49,9 +49,16 @@ pub fn load<S: Simd>(simd: S, values: &Lanes) -> f32x16<S> {
 }
 
 /// Plain WebAssembly's own maximum has to mind NaN and zero's sign, which takes eight instructions on x86-64.
+const SLOW_MAXIMUM: bool = cfg!(all(target_family = "wasm", not(target_feature = "relaxed-simd")));
+
 #[inline(always)]
 pub fn larger<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
-    a.simd_lt(b).select(b, a)
+    if SLOW_MAXIMUM { a.simd_lt(b).select(b, a) } else { a.max(b) }
+}
+
+#[inline(always)]
+fn smaller<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    if SLOW_MAXIMUM { b.simd_lt(a).select(b, a) } else { a.min(b) }
 }
 
 #[derive(Clone, Copy)]
@@ -178,9 +185,7 @@ pub fn round<S: Simd>(x: f32x16<S>) -> i32x16<S> {
 /// `2^x` to within 0.011%, with `x` held to ±80 so that nothing overflows or turns subnormal.
 #[inline(always)]
 pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    let (lowest, highest) = (f32x16::splat(x.simd, -80.0), f32x16::splat(x.simd, 80.0));
-    let x = larger(x, lowest);
-    let x = highest.simd_lt(x).select(highest, x);
+    let x = smaller(larger(x, f32x16::splat(x.simd, -80.0)), f32x16::splat(x.simd, 80.0));
     let whole = x + ROUNDER;
     let rest = x - (whole - ROUNDER);
     let curve = ((rest * 0.055_008_93 + 0.242_210_96) * rest + 0.693_282_9) * rest + 1.0;

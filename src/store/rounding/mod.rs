@@ -44,3 +44,30 @@ fn error_shares(moments: &[f32], size: usize) -> Vec<f32> {
     factor.column_iter_mut().enumerate().for_each(|(index, mut column)| column /= column[index]);
     factor.transpose().as_slice().to_vec()
 }
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::Device;
+
+    use super::*;
+    use crate::encoders::{dot, noise};
+    use crate::ops::{Matrix, RUN, rotate, tensor};
+
+    #[test]
+    fn errors_cancel_on_the_usual_inputs() {
+        let (weights, inputs) = (noise(1, 64 * RUN, 1.0), noise(2, 8 * RUN, 1.0));
+        let mut rotated = inputs.clone();
+        rotate(&mut rotated);
+        let rotated = tensor(rotated, RUN, &Device::flex());
+        let error = |matrix| -> f32 {
+            let rounded = Matrix::Quantized(matrix);
+            let of_row = |(index, exact): (usize, &[f32])| -> f32 {
+                inputs.chunks(RUN).map(|input| (dot(input, exact) - dot(input, &rounded.row(index))).powi(2)).sum()
+            };
+            weights.chunks(RUN).enumerate().map(of_row).sum()
+        };
+        let ours = error(quantize(&weights, rotated.clone().transpose().matmul(rotated), |_| 4.0));
+        let nearest = error(QuantizedMatrix::new(&weights, RUN, 4.0));
+        assert!(ours < nearest / 5.0, "{ours} against {nearest}");
+    }
+}

@@ -8,7 +8,7 @@ pub fn tiles() -> [Option<Tile>; 1] {
 }
 
 #[target_feature(enable = "neon,dotprod")]
-unsafe fn dot_product(activations: *const i8, weights: *const u8, depth: usize, out: &mut Sums) {
+unsafe fn dot_product(activations: *const i8, weights: *const u8, depth: usize, _: usize, out: &mut Sums) {
     let mut sums = [[vdupq_n_s32(0); 4]; 6];
     for k in (0..depth).step_by(4) {
         // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
@@ -29,7 +29,7 @@ unsafe fn dot_product(activations: *const i8, weights: *const u8, depth: usize, 
             }
         }
     }
-    for (out, sums) in out.iter_mut().zip(sums) {
+    for (out, sums) in out[..6].iter_mut().zip(sums) {
         *out = bytemuck::cast(sums);
     }
 }

@@ -38,8 +38,8 @@ mod operands {
 
 pub use operands::{Activation, Weight, as_weights};
 
-/// A tile's results, as `[rows][panels]`. There is room for the largest tile.
-pub type Sums = [[i32; PANEL]; 24];
+/// Results, as `[rows][panels]`.
+pub type Sums = [[i32; PANEL]];
 
 /// Multiplies a few rows of activations by a few panels of weights, keeping all the sums in registers.
 #[derive(Clone, Copy)]
@@ -47,7 +47,8 @@ pub struct Tile {
     pub rows: usize,
     pub panels: usize,
     /// Reads `rows * depth` activations and `panels * 16 * depth` weights, for a depth that is a multiple of 16.
-    kernel: unsafe fn(*const Activation, *const Weight, usize, &mut Sums),
+    /// It may skip the rows after those that are wanted.
+    kernel: unsafe fn(*const Activation, *const Weight, depth: usize, wanted: usize, &mut Sums),
 }
 
 impl Tile {
@@ -58,20 +59,32 @@ impl Tile {
         arch::tiles().into_iter().flatten().chain([Self::PORTABLE])
     }
 
+    /// Inlined, so that in WebAssembly the sizes are constants.
+    #[inline(always)]
     pub fn fastest() -> Self {
         Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
+    /// Room for the results of so many rows.
+    pub fn sums(self, rows: usize) -> Vec<[i32; PANEL]> {
+        vec![[0; PANEL]; rows.next_multiple_of(self.rows) * self.panels]
+    }
+
+    /// Multiplies `rows` of activations, which are padded to whole tiles, by one strip of panels.
     #[inline(always)]
-    pub fn multiply(self, activations: &[Activation], weights: &[Weight], sums: &mut Sums) {
-        let depth = activations.len() / self.rows;
-        assert!(depth.is_multiple_of(16) && weights.len() == self.panels * PANEL * depth);
-        // SAFETY: the sizes were just checked, and `arch::tiles` offers only what the CPU has.
-        unsafe { (self.kernel)(activations.as_ptr(), weights.as_ptr(), depth, sums) }
+    pub fn multiply(self, activations: &[Activation], rows: usize, weights: &[Weight], sums: &mut Sums) {
+        let depth = weights.len() / (self.panels * PANEL);
+        assert!(depth.is_multiple_of(16));
+        for first in (0..rows).step_by(self.rows) {
+            let activations = &activations[first * depth..][..self.rows * depth];
+            let sums = &mut sums[first * self.panels..][..self.rows * self.panels];
+            // SAFETY: the sizes were just checked, and `arch::tiles` offers only what the CPU has.
+            unsafe { (self.kernel)(activations.as_ptr(), weights.as_ptr(), depth, rows - first, sums) }
+        }
     }
 }
 
-unsafe fn portable(activations: *const Activation, weights: *const Weight, depth: usize, sums: &mut Sums) {
+unsafe fn portable(activations: *const Activation, weights: *const Weight, depth: usize, _: usize, sums: &mut Sums) {
     // SAFETY: these are the sizes that `Tile::kernel` promises.
     let (activations, weights) =
         unsafe { (std::slice::from_raw_parts(activations, depth), std::slice::from_raw_parts(weights, PANEL * depth)) };
@@ -99,11 +112,11 @@ mod tests {
                 let weight = |index| (lowest_weight + mixed(index + 1) % weight_spread) as u8;
                 let activations: Vec<_> = (0..tile.rows * depth).map(activation).collect();
                 let weights: Vec<_> = (0..tile.panels * PANEL * depth).map(weight).collect();
-                let (mut sums, mut expected) = (Sums::default(), Sums::default());
-                tile.multiply(&activations, &weights, &mut sums);
+                let (mut sums, mut expected) = (tile.sums(tile.rows), Tile::PORTABLE.sums(1));
+                tile.multiply(&activations, tile.rows, &weights, &mut sums);
                 for (row, activations) in activations.chunks(depth).enumerate() {
                     for (panel, weights) in weights.chunks(PANEL * depth).enumerate() {
-                        Tile::PORTABLE.multiply(activations, weights, &mut expected);
+                        Tile::PORTABLE.multiply(activations, 1, weights, &mut expected);
                         assert_eq!(sums[row * tile.panels + panel], expected[0], "{} x {}", tile.rows, tile.panels);
                     }
                 }

@@ -10,19 +10,24 @@ pub fn tiles() -> [Option<Tile>; 1] {
 
 const ROWS: usize = 4;
 
-/// Two copies of the loop make this too long for V8 to inline. Inlined, the loop spills and takes 60% longer.
+/// A title is a few rows, so a pair of them is worth skipping.
+///
+/// Two copies of the loop also make this too long for V8 to inline. Inlined, the loop spills and takes 60% longer.
 #[cfg(target_feature = "relaxed-simd")]
-unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut Sums) {
+#[inline(never)]
+unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, wanted: usize, out: &mut Sums) {
     // SAFETY: the two pairs are the tile's four rows.
     unsafe {
         two_rows(activations, weights, depth, &mut out[..2]);
-        two_rows(activations.add(2 * depth), weights, depth, &mut out[2..]);
+        if wanted > 2 {
+            two_rows(activations.add(2 * depth), weights, depth, &mut out[2..4]);
+        }
     }
 }
 
 #[cfg(target_feature = "relaxed-simd")]
 #[inline(always)]
-unsafe fn two_rows(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut [[i32; PANEL]]) {
+unsafe fn two_rows(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut Sums) {
     let mut sums = [[i32x4_splat(0); 4]; 2];
     for k in (0..depth).step_by(4) {
         // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
@@ -42,7 +47,8 @@ unsafe fn two_rows(activations: *const Activation, weights: *const Weight, depth
 
 /// Takes a quarter of the panel at a time. A vector holds two columns, each as two halves of its sum.
 #[cfg(not(target_feature = "relaxed-simd"))]
-unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, out: &mut Sums) {
+#[inline(never)]
+unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: usize, _: usize, out: &mut Sums) {
     for part in 0..4 {
         let mut sums = [[i32x4_splat(0); 2]; ROWS];
         for k in (0..depth).step_by(4) {
@@ -55,7 +61,7 @@ unsafe fn kernel(activations: *const Activation, weights: *const Weight, depth: 
                 }
             }
         }
-        for (out, [low, high]) in out.iter_mut().zip(sums) {
+        for (out, [low, high]) in out[..ROWS].iter_mut().zip(sums) {
             let whole = i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(low, high), i32x4_shuffle::<1, 3, 5, 7>(low, high));
             out.as_chunks_mut::<4>().0[part] = bytemuck::cast(whole);
         }

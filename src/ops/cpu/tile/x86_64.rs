@@ -10,7 +10,7 @@ pub fn tiles() -> [Option<Tile>; 2] {
 }
 
 #[target_feature(enable = "avx512f,avx512vnni")]
-unsafe fn avx512_vnni(activations: *const i8, weights: *const u8, depth: usize, out: &mut Sums) {
+unsafe fn avx512_vnni(activations: *const i8, weights: *const u8, depth: usize, _: usize, out: &mut Sums) {
     let mut sums = [[_mm512_setzero_si512(); 4]; 6];
     for k in (0..depth).step_by(4) {
         // SAFETY: here and below, every read is within the sizes that `Tile::kernel` promises.
@@ -23,13 +23,13 @@ unsafe fn avx512_vnni(activations: *const i8, weights: *const u8, depth: usize, 
             }
         }
     }
-    for (out, sum) in out.iter_mut().zip(sums.as_flattened()) {
+    for (out, sum) in out[..24].iter_mut().zip(sums.as_flattened()) {
         unsafe { _mm512_storeu_si512(out.as_mut_ptr().cast(), *sum) };
     }
 }
 
 #[target_feature(enable = "avx2")]
-unsafe fn avx2(activations: *const i8, weights: *const u8, depth: usize, out: &mut Sums) {
+unsafe fn avx2(activations: *const i8, weights: *const u8, depth: usize, _: usize, out: &mut Sums) {
     let ones = _mm256_set1_epi16(1);
     let mut sums = [[_mm256_setzero_si256(); 2]; 4];
     for k in (0..depth).step_by(4) {
@@ -43,7 +43,7 @@ unsafe fn avx2(activations: *const i8, weights: *const u8, depth: usize, out: &m
             }
         }
     }
-    for (out, sums) in out.iter_mut().zip(sums) {
+    for (out, sums) in out[..4].iter_mut().zip(sums) {
         *out = bytemuck::cast(sums);
     }
 }
