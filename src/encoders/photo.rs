@@ -40,7 +40,7 @@ impl<O: Ops> PhotoEncoder<O> {
     pub(crate) fn forward(&self, pixels: &Pixels) -> Tensor<2> {
         let patches = tensor(pixels.patches(), Pixels::PATCH_VALUES, &self.positions.device());
         let x = O::linear(&self.patches, patches, Fused { residual: Some(self.positions.clone()), ..Fused::default() });
-        let x = self.blocks.iter().fold(x, |x, block| block.norm_before(x, Pixels::PATCHES, false));
-        self.pooling.pool(x, Pixels::PATCHES)
+        let x = self.blocks.iter().fold(x, |x, block| block.norm_before(x, 1, false));
+        self.pooling.pool(x, 1)
     }
 }

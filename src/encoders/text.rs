@@ -100,12 +100,12 @@ impl<O: Ops> TextEncoder<O> {
     /// For texts of one length, the rows whose mean is each one's vector: all its tokens for small text, and the last
     /// one for large text.
     pub(crate) fn forward(&self, batch: &[impl AsRef<[u32]>]) -> Result<Tensor<2>> {
-        let (x, length) = (self.embedding.of(batch.iter().map(AsRef::as_ref))?, batch[0].as_ref().len());
+        let (x, texts) = (self.embedding.of(batch.iter().map(AsRef::as_ref))?, batch.len());
         let Some(projection) = &self.projection else {
-            return Ok(self.blocks.iter().fold(O::layer_norm(&self.norm, x), |x, block| block.norm_after(x, length)));
+            return Ok(self.blocks.iter().fold(O::layer_norm(&self.norm, x), |x, block| block.norm_after(x, texts)));
         };
         let layers = self.blocks.iter().zip(1..);
-        let x = layers.fold(x, |x, (block, layer)| block.norm_before(x, length, layer == self.blocks.len()));
+        let x = layers.fold(x, |x, (block, layer)| block.norm_before(x, texts, layer == self.blocks.len()));
         Ok(O::linear(projection, x, Fused { norm: Some(&self.norm), ..Fused::default() }))
     }
 }

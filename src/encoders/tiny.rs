@@ -6,8 +6,15 @@ use super::{Config, PhotoEncoder, Pixels, Vector};
 use crate::Result;
 use crate::ops::{Ops, QuantizedMatrix};
 
-const CONFIG: Config =
-    Config { layers: 1, width: 128, mlp_width: 256, heads: 2, positions: Pixels::PATCHES, epsilon: 1e-6 };
+const CONFIG: Config = Config {
+    layers: 1,
+    width: 128,
+    mlp_width: 256,
+    heads: 2,
+    positions: Pixels::PATCHES,
+    epsilon: 1e-6,
+    thinning: None,
+};
 
 /// Repeatable values, spread evenly over `-size..size`.
 pub fn noise(seed: u32, count: usize, size: f32) -> Vec<f32> {

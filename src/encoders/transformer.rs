@@ -18,6 +18,9 @@ pub struct Config {
     /// The longest sequence.
     pub positions: usize,
     pub epsilon: f32,
+    /// A block, and how many tokens are left after its attention.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thinning: Option<(usize, usize)>,
 }
 
 impl Config {
@@ -71,11 +74,14 @@ impl<'a> Loader<'a> {
             mlp_in: self.linear::<O>(&format!("{name}.mlp_in"), width, mlp_width)?,
             mlp_out: self.linear::<O>(&format!("{name}.mlp_out"), mlp_width, width)?,
             heads,
+            keeps: None,
         })
     }
 
     pub fn blocks<O: Ops>(&mut self) -> Result<Vec<Block<O>>> {
-        (0..self.config.layers).map(|layer| self.block(&format!("blocks.{layer}"))).collect()
+        let Config { layers, thinning, .. } = self.config;
+        let keeps = |layer| thinning.filter(|&(block, _)| block == layer).map(|(_, count)| count);
+        (0..layers).map(|layer| Ok(Block { keeps: keeps(layer), ..self.block(&format!("blocks.{layer}"))? })).collect()
     }
 }
 
@@ -89,24 +95,26 @@ pub struct Block<O: Ops> {
     mlp_in: O::Linear,
     mlp_out: O::Linear,
     heads: usize,
+    /// How many of a sequence's tokens go on, unless all do.
+    keeps: Option<usize>,
 }
 
 impl<O: Ops> Block<O> {
     /// SigLIP's order: each half reads a normed copy of its input.
-    pub fn norm_before(&self, x: Tensor<2>, length: usize, last_only: bool) -> Tensor<2> {
-        let x = self.attend(x.clone(), Some(&self.attention_norm), Some(x), length, last_only);
+    pub fn norm_before(&self, x: Tensor<2>, sequences: usize, last_only: bool) -> Tensor<2> {
+        let x = self.attend(x.clone(), Some(&self.attention_norm), Some(x), sequences, last_only);
         self.feed_forward(x, Some(&self.mlp_norm))
     }
 
     /// BERT's order: each half's result is normed.
-    pub fn norm_after(&self, x: Tensor<2>, length: usize) -> Tensor<2> {
-        let x = O::layer_norm(&self.attention_norm, self.attend(x.clone(), None, Some(x), length, false));
+    pub fn norm_after(&self, x: Tensor<2>, sequences: usize) -> Tensor<2> {
+        let x = O::layer_norm(&self.attention_norm, self.attend(x.clone(), None, Some(x), sequences, false));
         O::layer_norm(&self.mlp_norm, self.feed_forward(x, None))
     }
 
     /// SigLIP's pooling: one learned query, stored as the bias of query weights that are zero, reads each sequence.
-    pub fn pool(&self, x: Tensor<2>, length: usize) -> Tensor<2> {
-        self.feed_forward(self.attend(x, Some(&self.attention_norm), None, length, true), Some(&self.mlp_norm))
+    pub fn pool(&self, x: Tensor<2>, sequences: usize) -> Tensor<2> {
+        self.feed_forward(self.attend(x, Some(&self.attention_norm), None, sequences, true), Some(&self.mlp_norm))
     }
 
     fn attend(
@@ -114,12 +122,17 @@ impl<O: Ops> Block<O> {
         x: Tensor<2>,
         norm: Option<&LayerNorm>,
         residual: Option<Tensor<2>>,
-        length: usize,
+        sequences: usize,
         last_only: bool,
     ) -> Tensor<2> {
         let qkv = O::linear(&self.qkv, x, Fused { norm, ..Fused::default() });
-        let attended = O::attention(qkv, Attention { heads: self.heads, length, last_only });
-        O::linear(&self.attention_out, attended, Fused { residual, ..Fused::default() })
+        let shape = Attention { heads: self.heads, length: qkv.dims()[0] / sequences, last_only };
+        let x =
+            O::linear(&self.attention_out, O::attention(qkv.clone(), shape), Fused { residual, ..Fused::default() });
+        match self.keeps {
+            Some(count) => O::most_attended(x, qkv, shape, count),
+            None => x,
+        }
     }
 
     fn feed_forward(&self, x: Tensor<2>, norm: Option<&LayerNorm>) -> Tensor<2> {

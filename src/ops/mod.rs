@@ -36,6 +36,12 @@ pub trait Ops: Module + ModuleDisplay + Sync {
     /// Unmasked multi-head attention. Each row of `qkv` is a token's query, key and value, side by side.
     fn attention(qkv: Tensor<2>, shape: Attention) -> Tensor<2>;
 
+    /// Each sequence's rows of `x` for `count` tokens, in order: its last one, and those that `qkv` attends to most.
+    /// The others hardly change the result, so this only saves time, and a form may keep them all.
+    fn most_attended(x: Tensor<2>, _qkv: Tensor<2>, _shape: Attention, _count: usize) -> Tensor<2> {
+        x
+    }
+
     /// Standardises each row, then applies the gain and the bias.
     fn layer_norm(norm: &LayerNorm, x: Tensor<2>) -> Tensor<2>;
 }

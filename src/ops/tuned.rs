@@ -41,6 +41,8 @@ pub trait Kernels: Backend {
 
     fn packed_attention(qkv: FloatTensor<Self>, shape: Attention) -> FloatTensor<Self>;
 
+    fn thinned(x: FloatTensor<Self>, qkv: FloatTensor<Self>, shape: Attention, count: usize) -> FloatTensor<Self>;
+
     fn row_norm(x: FloatTensor<Self>, gain_bias: FloatTensor<Self>, epsilon: f32) -> FloatTensor<Self>;
 }
 
@@ -82,6 +84,10 @@ impl Ops for Tuned {
         assert!(rows.is_multiple_of(shape.length) && shape.length <= 256, "{rows} rows do not fit {shape:?}");
         assert!([16, 32, 64].map(|head| 3 * head * shape.heads).contains(&triple), "{triple} does not fit {shape:?}");
         Tensor::from_dispatch(Dispatch::packed_attention(qkv.into_dispatch(), shape))
+    }
+
+    fn most_attended(x: Tensor<2>, qkv: Tensor<2>, shape: Attention, count: usize) -> Tensor<2> {
+        Tensor::from_dispatch(Dispatch::thinned(x.into_dispatch(), qkv.into_dispatch(), shape, count))
     }
 
     fn layer_norm(norm: &LayerNorm, x: Tensor<2>) -> Tensor<2> {

@@ -13,7 +13,7 @@ use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
 
 /// Part of the cache's keys. Raise it with any change here that alters the weights.
-pub const RECIPE: u32 = 3;
+pub const RECIPE: u32 = 4;
 
 /// About how many bits a value takes in a model's files.
 #[derive(Clone, Copy)]
@@ -35,8 +35,10 @@ fn extra_bits(layer: &str, row: usize, width: usize) -> f32 {
     }
 }
 
-const MINILM: Config = Config { layers: 6, width: 384, mlp_width: 1536, heads: 12, positions: 128, epsilon: 1e-12 };
-const SIGLIP: Config = Config { layers: 12, width: 768, mlp_width: 3072, heads: 12, positions: 64, epsilon: 1e-6 };
+const MINILM: Config =
+    Config { layers: 6, width: 384, mlp_width: 1536, heads: 12, positions: 128, epsilon: 1e-12, thinning: None };
+const SIGLIP: Config =
+    Config { layers: 12, width: 768, mlp_width: 3072, heads: 12, positions: 64, epsilon: 1e-6, thinning: None };
 
 /// Upstream's names for a block's layers.
 struct BlockNames {
@@ -78,8 +80,10 @@ pub fn convert(
 ) -> Result<Weights> {
     let (config, bits) = match encoder {
         Encoder::SmallText => (MINILM, Bits { input: 3.0, layers: 4.0 }),
-        Encoder::LargeText => (SIGLIP, Bits { input: 2.75, layers: 4.0 }),
-        Encoder::Photo => (Config { positions: Pixels::PATCHES, ..SIGLIP }, Bits { layers: 4.85, ..FINEST }),
+        Encoder::LargeText => (Config { thinning: Some((2, 52)), ..SIGLIP }, Bits { input: 2.75, layers: 4.0 }),
+        Encoder::Photo => {
+            (Config { positions: Pixels::PATCHES, thinning: Some((3, 160)), ..SIGLIP }, Bits { layers: 4.85, ..FINEST })
+        }
     };
     let source = Source::of(encoder);
     let tokenizer = || {

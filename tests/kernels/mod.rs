@@ -6,8 +6,8 @@ use burn::tensor::{Device, Tensor};
 
 /// Rounding activations to 8 bits costs about 0.7% on average, and this bounds the worst row.
 const QUANTIZED: f32 = 0.025;
-/// On the CPU, queries, keys, values and shares are all rounded.
-const QUANTIZED_ATTENTION: f32 = 0.025;
+/// The CPU rounds queries, keys, values and shares, and sharp attention magnifies the scores' errors.
+const SHARP_ATTENTION: f32 = 0.08;
 const FLOAT: f32 = 0.001;
 
 /// A line for each case in which the tuned form on `device` differs from the plain form.
@@ -23,12 +23,14 @@ pub async fn failures(device: &Device) -> Vec<String> {
     for (batch, length, heads, head_width) in
         [(1, 1, 1, 64), (3, 5, 4, 32), (2, 17, 3, 16), (1, 67, 2, 64), (1, 256, 1, 32)]
     {
-        for last_only in [false, true] {
+        for (last_only, size, rounding) in
+            [(false, 1.5, QUANTIZED), (true, 1.5, QUANTIZED), (false, 3.0, SHARP_ATTENTION)]
+        {
             let (shape, width) = (Attention { heads, length, last_only }, 3 * heads * head_width);
-            let qkv = |device| tensor(noise(1, batch * length * width, 3.0), width, device);
+            let qkv = |device| tensor(noise(1, batch * length * width, size), width, device);
             cases.push((
-                format!("{shape:?}"),
-                if *device == cpu { QUANTIZED_ATTENTION } else { FLOAT },
+                format!("{shape:?} on values up to {size}"),
+                if *device == cpu { rounding } else { FLOAT },
                 Tuned::attention(qkv(device), shape),
                 Plain::attention(qkv(&cpu), shape),
             ));
@@ -52,11 +54,41 @@ pub async fn failures(device: &Device) -> Vec<String> {
             failures.push(format!("{name}: off by {error}"));
         }
     }
+    // A GPU keeps every token.
+    if *device == cpu {
+        failures.extend(wrongly_thinned().await);
+    }
     match (tiny_photo_vector::<Tuned>(device).await, tiny_photo_vector::<Plain>(&cpu).await) {
         (Ok(tuned), Ok(plain)) if dot(&tuned, &plain) > 0.999 => (),
         vectors => failures.push(format!("tiny model: {vectors:?}")),
     }
     failures
+}
+
+/// With each token's value a channel of its own, plain attention gives the shares themselves.
+async fn wrongly_thinned() -> Option<String> {
+    let (cpu, shape, count) = (Device::flex(), Attention { heads: 2, length: 15, last_only: false }, 9);
+    let (rows, width) = (3 * shape.length, 16 * shape.heads);
+    let mut qkv = noise(9, rows * 3 * width, 2.0);
+    for (row, token) in qkv.chunks_mut(3 * width).enumerate() {
+        for (channel, value) in token[2 * width..].iter_mut().enumerate() {
+            *value = f32::from(channel % 16 == row % shape.length);
+        }
+    }
+    let qkv = tensor(qkv, 3 * width, &cpu);
+    let shares = read_back(Plain::attention(qkv.clone(), shape)).await.unwrap();
+    let numbered = tensor(Vec::from_iter((0..rows * width).map(|at| (at / width) as f32)), width, &cpu);
+    let kept = read_back(Tuned::most_attended(numbered, qkv, shape, count)).await.unwrap();
+    let kept = Vec::from_iter(kept.into_iter().step_by(width).map(|row| row as usize));
+    let is_right = |(sequence, shares): (usize, &[f32])| {
+        let (first, last) = (sequence * shape.length, (sequence + 1) * shape.length - 1);
+        let received = |row: usize| shares[row - first..].iter().step_by(16).sum::<f32>();
+        let (stay, go): (Vec<_>, Vec<_>) = (first..last).partition(|row| kept.contains(row));
+        let is_ahead = |&stays: &usize| go.iter().all(|&goes| received(stays) > received(goes) * (1.0 - QUANTIZED));
+        kept.contains(&last) && stay.len() == count - 1 && stay.iter().all(is_ahead)
+    };
+    let is_right = kept.is_sorted() && shares.chunks(shape.length * width).enumerate().all(is_right);
+    (!is_right).then(|| format!("thinning kept {kept:?}"))
 }
 
 fn linear<O: Ops>(

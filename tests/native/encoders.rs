@@ -44,7 +44,7 @@ fn text_vectors_equal_pytorchs() {
         let plain = cosines(read_sync(plain.encode(&texts)).unwrap());
         let shipped = cosines(read_sync(shipped(encoder).encode(&texts)).unwrap());
         assert!(plain.iter().all(|&cosine| cosine >= 0.9999), "{name}: {plain:?}");
-        assert!(shipped.iter().sum::<f32>() / cases.len() as f32 >= 0.975, "{name}: {shipped:?}");
+        assert!(shipped.iter().sum::<f32>() / cases.len() as f32 >= 0.98, "{name}: {shipped:?}");
     }
 }
 

@@ -71,7 +71,7 @@ fn the_built_in_tree_keeps_accessories_apart_from_the_thing_itself() {
 #[test]
 fn the_concepts_know_products_by_their_words_in_five_more_languages() {
     let mut shop = classifier(parse("Kettles\nSofas\nBicycles\nDresses\nWashing machines"));
-    let titles = ["Wasserkocher 1,7 l", "Divano 3 posti", "Vélo de route", "Vestido largo", "Lavadora 8 kg"];
+    let titles = ["Bouilloire", "Divano 3 posti", "Bicicleta de estrada", "Vestido largo", "Waschmaschine Frontlader"];
     assert_eq!(
         titles.map(|title| best(&mut shop, title)),
         ["Kettles", "Sofas", "Bicycles", "Dresses", "Washing machines"]

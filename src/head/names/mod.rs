@@ -56,7 +56,7 @@ impl Mix {
     pub fn of(title: Option<Encoder>, has_photo: bool) -> Self {
         let [title, words, concepts, photo, breadth] = match (title, has_photo) {
             (None, _) => [0.0, 0.0, 0.0, 113.0, 0.27],
-            (Some(Encoder::SmallText), false) => [7.7, 1.3, 0.5, 0.0, 0.0],
+            (Some(Encoder::SmallText), false) => [6.0, 1.4, 0.6, 0.0, 0.0],
             (Some(Encoder::SmallText), true) => [3.5, 1.8, 0.29, 67.0, 0.25],
             (Some(_), false) => [13.5, 1.6, 0.28, 0.0, 0.0],
             (Some(_), true) => [7.4, 2.0, 0.23, 49.0, 0.37],

@@ -55,6 +55,20 @@ impl Kernels for Flex {
         tensor(attention::attend(&values(&qkv), width, shape), width)
     }
 
+    fn thinned(x: FlexTensor, qkv: FlexTensor, shape: Attention, count: usize) -> FlexTensor {
+        let (width, rows, mut kept) = (x.shape()[1], values::<f32>(&x), Vec::new());
+        let received = attention::received(&values(&qkv), width, shape);
+        for (rows, received) in rows.chunks(shape.length * width).zip(received) {
+            let mut tokens = Vec::from_iter(0..shape.length - 1);
+            tokens.sort_by(|&a, &b| received[b].total_cmp(&received[a]));
+            tokens.truncate(count.saturating_sub(1));
+            tokens.push(shape.length - 1);
+            tokens.sort_unstable();
+            tokens.iter().for_each(|token| kept.extend_from_slice(&rows[token * width..][..width]));
+        }
+        tensor(kept, width)
+    }
+
     fn row_norm(x: FlexTensor, gain_bias: FlexTensor, epsilon: f32) -> FlexTensor {
         let (width, gain_bias) = (x.shape()[1], values(&gain_bias));
         let norm = Norm::new(&gain_bias, epsilon);

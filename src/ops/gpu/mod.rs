@@ -60,6 +60,11 @@ impl Kernels for CubeBackend {
         )
     }
 
+    /// A GPU waits for dispatches more than for rows, so it keeps them all.
+    fn thinned(x: CubeTensor, _: CubeTensor, _: Attention, _: usize) -> CubeTensor {
+        x
+    }
+
     fn row_norm(x: CubeTensor, gain_bias: CubeTensor, epsilon: f32) -> CubeTensor {
         Shader::LayerNorm.run_on_rows(&x, &gain_bias, Some(epsilon), x.shape()[1])
     }
