@@ -14,7 +14,7 @@ pub struct Tokenizer {
 }
 
 impl Tokenizer {
-    /// Takes it out of these of an encoder's weights, if they hold it.
+    /// Takes it out of some or all of an encoder's weights, if it is among them.
     pub(crate) fn take(encoder: Encoder, weights: &mut Weights) -> Result<Option<Self>> {
         let Ok(json) = weights.take_text("tokenizer") else { return Ok(None) };
         let pipeline = tokenizers::from_json(&json).map_err(|cause| unusable("tokenizer").at(cause))?;

@@ -1,4 +1,4 @@
-//! The three operations that a transformer spends its time in: linear, attention and layer norm.
+//! The three operations that a transformer spends its time in: linear, attention and layer norm; and thinning.
 //!
 //! They come in two forms. [`Tuned`] runs our own kernels on quantized weights, on the CPU or through WebGPU.
 //! [`Plain`] is stock burn in `f32`: slow, differentiable, and what the kernels are tested against.

@@ -25,7 +25,7 @@ struct Bits {
 
 const FINEST: Bits = Bits { input: QuantizedMatrix::FINEST, layers: QuantizedMatrix::FINEST };
 
-/// How many more bits a row of a layer gets than the others: an error in a value matters more than one in a query or a key.
+/// An error in a value matters more than one in a query or a key.
 fn extra_bits(layer: &str, row: usize, width: usize) -> f32 {
     match layer.rsplit('.').next() {
         Some("qkv") if row < 2 * width => -0.75,
@@ -90,10 +90,10 @@ pub fn convert(
         let json = files::read(&source.fetch(&source.tokenizer, cache)?, 64 << 20)?;
         serde_json::from_slice(&json).map_err(|_| unusable("tokenizer"))
     };
-    let pass = |bits, moments| {
+    let pass = |bits, moments, on_layer: &dyn Fn(usize)| {
         let checkpoint = Checkpoint::open(source.fetch(&source.weights, cache)?)?;
         let mut converter =
-            Converter { checkpoint, weights: config.to_weights(), config, bits, moments, changes, cache };
+            Converter { checkpoint, weights: config.to_weights(), config, bits, moments, changes, on_layer };
         match encoder {
             Encoder::SmallText => converter.small_text(tokenizer()?),
             Encoder::LargeText => converter.large_text(tokenizer()?, scripts),
@@ -101,10 +101,12 @@ pub fn convert(
         }
         .map(|()| converter.weights)
     };
+    let report = |done: usize| cache.report(Task::Quantize, done as u64, config.layers as u64);
     if !quantized {
-        return pass(None, Moments::new());
+        return pass(None, Moments::new(), &report);
     }
-    pass(Some(bits), rounding::moments(encoder, pass(Some(FINEST), Moments::new())?)?)
+    let draft = pass(Some(FINEST), Moments::new(), &|_| report(0))?;
+    pass(Some(bits), rounding::moments(encoder, draft)?, &report)
 }
 
 struct Converter<'a> {
@@ -115,7 +117,8 @@ struct Converter<'a> {
     /// A layer that has none is rounded to the nearest steps.
     moments: Moments,
     changes: &'a Changes,
-    cache: &'a Cache,
+    /// Hears how many blocks are done.
+    on_layer: &'a dyn Fn(usize),
 }
 
 impl Converter<'_> {
@@ -180,7 +183,7 @@ impl Converter<'_> {
             self.norm(&ours("mlp_norm"), &theirs(names.mlp_norm))?;
             self.linear(&ours("mlp_in"), &[theirs(names.mlp_in)])?;
             self.linear(&ours("mlp_out"), &[theirs(names.mlp_out)])?;
-            self.cache.report(Task::Quantize, layer as u64 + 1, self.config.layers as u64);
+            (self.on_layer)(layer + 1);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use aislewise::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
 use aislewise::head::names::{PhotoNames, TitleNames, texts};
 use aislewise::head::{Evidence, Head};
 use aislewise::model::{Manifest, Weights};
-use aislewise::{Answer, Cache, Classifier, ErrorCode, Input, Listing, Model, Options, Taxonomy};
+use aislewise::{Answer, Cache, Classifier, ErrorCode, Input, Listing, Model, Options, Quality, Taxonomy};
 use burn::tensor::{Device, read_sync};
 
 use crate::support::{SHOP, Scratch, parse, photo};
@@ -111,6 +111,14 @@ fn nothing_is_confident_for_want_of_rivals_or_of_evidence() {
         }
     }
     assert_eq!(ask(&mut classifier(parse(SHOP)), "Men's shoes", &within("Men > Shoes")).confident, None);
+}
+
+#[test]
+fn a_title_needs_a_known_word_to_be_confident() {
+    let model = Model::from_names(parse("Kettles\nSofas\nBicycles"), Some(Quality::Best), Cache::new().unwrap());
+    let mut shop = Classifier::new(model.unwrap());
+    assert_eq!(confident(&mut shop, "bicycle").as_deref(), Some("Bicycles"));
+    assert_eq!(confident(&mut shop, "bicyclez"), None);
 }
 
 #[test]

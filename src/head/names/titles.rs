@@ -38,6 +38,8 @@ pub struct Title {
     stems: Vec<u32>,
     /// Each concept's probability.
     concepts: Vec<f32>,
+    /// Plain letters that make no known word. An encoder finds a meaning even in those.
+    is_gibberish: bool,
 }
 
 impl TitleNames {
@@ -99,7 +101,8 @@ impl TitleNames {
         concepts.iter_mut().for_each(|cosine| *cosine *= by_vector);
         self.concept_words.add_cosines(&stems, by_words, &mut concepts);
         softmax(&mut concepts);
-        Ok(Title { whitened, stems, concepts })
+        let is_gibberish = text.is_ascii() && !self.concept_words.knows_any(&stems) && !self.words.knows_any(&stems);
+        Ok(Title { whitened, stems, concepts, is_gibberish })
     }
 
     pub(in crate::head) fn add_scores(&self, title: &Title, mix: Mix, scores: &mut [f32]) -> Result<()> {
@@ -122,7 +125,8 @@ impl TitleNames {
     /// product that the tree has no place for are far from every category.
     pub(in crate::head) fn fits(&self, title: &Title, category: usize) -> Result<bool> {
         let row = self.rows.row(category).ok_or_else(|| unusable("names"))?;
-        Ok(dot(&self.concepts.centres.apply(&row)?, &title.concepts) >= self.least_fits[category])
+        let fit = dot(&self.concepts.centres.apply(&row)?, &title.concepts);
+        Ok(fit >= self.least_fits[category] && !title.is_gibberish)
     }
 }
 

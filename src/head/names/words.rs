@@ -53,6 +53,10 @@ impl Words {
         Ok(Self { table, lengths: squares.into_iter().map(f32::sqrt).collect() })
     }
 
+    pub(super) fn knows_any(&self, stems: &[u32]) -> bool {
+        !self.table.find(stems).0.is_empty()
+    }
+
     /// Adds the cosine between a title's stems and each category's, times `factor`, to `scores`.
     pub(super) fn add_cosines(&self, stems: &[u32], factor: f32, scores: &mut [f32]) {
         let entries = self.table.find(stems).0.into_iter().map(|index| self.table.entries(index as usize));
