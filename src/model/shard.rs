@@ -32,7 +32,7 @@ impl Weights {
         Ok(weights)
     }
 
-    /// The arrays of both.
+    /// The arrays of both. Where they share a name, it is `other`'s.
     #[must_use]
     pub fn joined(mut self, mut other: Self) -> Self {
         self.0.append(&mut other.0);

@@ -105,6 +105,9 @@ pub fn convert(
     if !quantized {
         return pass(None, Moments::new(), &report);
     }
+    if encoder == Encoder::LargeText && !scripts.is_empty() {
+        return Ok(cache.quantized(encoder)?.joined(pass(Some(bits), Moments::new(), &report)?));
+    }
     let draft = pass(Some(FINEST), Moments::new(), &|_| report(0))?;
     pass(Some(bits), rounding::moments(encoder, draft)?, &report)
 }
@@ -138,6 +141,10 @@ impl Converter<'_> {
         let kept = vocabulary::prune(&mut tokenizer, scripts);
         let tokens = self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?;
         self.embeddings(tokenizer, true, &tokens, &self.weight("text_model.embeddings.position_embedding")?);
+        // Further scripts need only embeddings of their own. The layers are Latin's.
+        if !scripts.is_empty() {
+            return Ok(());
+        }
         self.norm("norm", "text_model.final_layer_norm")?;
         self.linear("projection", &["text_model.head".into()])?;
         self.blocks("text_model.encoder.layers", &SIGLIP_BLOCK)
