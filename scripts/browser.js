@@ -63,13 +63,3 @@ export function workerScript(prelude) {
     return Boolean(path);
   };
 }
-
-/** For a page: makes Chromium look like Safari. Only the first kind of probe passes, which is that for plain SIMD. */
-export function withoutRelaxedSimd() {
-  const validate = WebAssembly.validate;
-  const lengths = new Set();
-  WebAssembly.validate = (bytes) => {
-    lengths.add(bytes.byteLength);
-    return [...lengths][0] === bytes.byteLength && validate(bytes);
-  };
-}

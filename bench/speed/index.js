@@ -33,8 +33,8 @@ const python = (/** @type {string[]} */ ...args) =>
 exec(commandLine, "build", join(data, "gumtree/taxonomy.txt"), "-o", "gumtree");
 exec(commandLine, "build", join(data, "gumtree/taxonomy.txt"), "-o", "gumtree-best", "--quality", "best");
 exec(commandLine, "build", join(taxonomies, "shopify-categories.txt"), "-o", "shopify");
-const folders = { "/dist/": join(root, "dist"), "/bench/": join(root, "bench/speed"), "/models/": scratch };
-const server = await host({ ...folders, "/peer/": peer, "/data/": data, "/taxonomies/": taxonomies });
+const code = { "/dist/": join(root, "dist"), "/bench/": join(root, "bench/speed"), "/scripts/": join(root, "scripts") };
+const server = await host({ ...code, "/models/": scratch, "/peer/": peer, "/data/": data, "/taxonomies/": taxonomies });
 
 /**
  * Starts a browser on a profile on the disk, as a visitor has, and calls a function of `page.js` in it.

@@ -13,15 +13,6 @@ const load = async (options) => (await import(`${location.origin}/dist/index.js`
 const best = (/** @type {Answer} */ answer) => answer.suggestions[0].path.map(({ name }) => name).join(" > ");
 const labels = (/** @type {Row[]} */ rows) => rows.map(({ category }) => category);
 
-/** Makes Chromium look like Safari while `work` starts workers. Only the first kind of probe, for plain SIMD, passes. */
-async function withoutRelaxedSimd(/** @type {() => Promise<unknown>} */ work) {
-  const { validate } = WebAssembly;
-  let plain = 0;
-  WebAssembly.validate = (bytes) => (plain ||= bytes.byteLength) === bytes.byteLength && validate(bytes);
-  await work();
-  WebAssembly.validate = validate;
-}
-
 /**
  * @param {Row[]} rows
  * @param {boolean} onGpu
@@ -47,7 +38,8 @@ export async function photos(rows, onGpu) {
     runners.peer = peer(await peers.photo("f16", "webgpu"));
     runners.captured = peer(await peers.photo("f16", "webgpu", true));
   } else {
-    await withoutRelaxedSimd(async () => (runners.plain = await ours("cpu")));
+    const restore = (await import("../../scripts/plain-simd.js")).withoutRelaxedSimd();
+    runners.plain = await ours("cpu").finally(restore);
     runners.peer = peer(await peers.photo("int8"));
     runners.f32 = peer(await peers.photo("f32"));
   }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { withoutRelaxedSimd } from "../../scripts/browser.js";
+import { withoutRelaxedSimd } from "../../scripts/plain-simd.js";
 import { assertSameAnswer, filesOf, MUG, SHOP, until, useBrowser } from "./support.js";
 
 const { visit, cli, scratch } = useBrowser();
