@@ -9,7 +9,7 @@ use burn::tensor::{Device, Tensor};
 use super::transformer::{Block, Loader};
 use super::{Encoder, Tokenizer, Vector, mean, read_back};
 use crate::Result;
-use crate::model::{Table, Weights, unusable};
+use crate::model::{Tokens, Weights, unusable};
 use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
 
 /// Tokens encoded at once: enough to keep the cores busy, few enough for the activations to stay small.
@@ -31,7 +31,7 @@ pub struct TextEncoder<O: Ops = Tuned> {
 #[derive(Debug)]
 struct Embedding {
     tokenizer: Tokenizer,
-    tokens: Table,
+    tokens: Tokens,
     positions: Vec<f32>,
     width: usize,
     device: Device,
@@ -54,7 +54,7 @@ impl<O: Ops> TextEncoder<O> {
         let (width, large) = (loader.config.width, encoder == Encoder::LargeText);
         let embedding = Embedding {
             tokenizer: tokenizer.ok_or_else(|| unusable("tokenizer"))?,
-            tokens: loader.weights.take_table("tokens", width)?,
+            tokens: Tokens::take(&mut loader.weights, width),
             positions: loader.positions()?,
             width,
             device: device.clone(),
@@ -114,7 +114,7 @@ impl Embedding {
     fn of<'a>(&self, batch: impl Iterator<Item = &'a [u32]>) -> Result<Tensor<2>> {
         let mut rows = Vec::new();
         for (&id, position) in batch.flat_map(|ids| ids.iter().zip(self.positions.chunks(self.width))) {
-            let token = self.tokens.row(id as usize).ok_or_else(|| unusable("tokens"))?;
+            let token = self.tokens.vector(id as usize)?;
             rows.extend(token.iter().zip(position).map(|(token, position)| token + position));
         }
         Ok(tensor(rows, self.width, &self.device))

@@ -2,8 +2,10 @@
 
 mod manifest;
 mod shard;
+mod tokens;
 mod weights;
 
 pub use manifest::{Manifest, ModelFile, Part, Quality};
+pub(crate) use tokens::Tokens;
 pub use weights::Weights;
 pub(crate) use weights::{Table, unusable};

@@ -24,7 +24,7 @@ impl Weights {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Floats(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::I32 => Array::Words(bytemuck::pod_collect_to_vec(view.data())),
-                Dtype::U8 => Array::Text(String::from_utf8(view.data().to_vec()).map_err(|_| damaged())?),
+                Dtype::U8 => Array::Bytes(view.data().to_vec()),
                 _ => return Err(damaged()),
             };
             weights.0.insert(name.into(), array);
@@ -63,7 +63,7 @@ fn view(array: &Array) -> TensorView<'_> {
     let (dtype, length, bytes) = match array {
         Array::Floats(values) => (Dtype::F32, values.len(), bytemuck::cast_slice(values)),
         Array::Words(words) => (Dtype::I32, words.len(), bytemuck::cast_slice(words)),
-        Array::Text(text) => (Dtype::U8, text.len(), text.as_bytes()),
+        Array::Bytes(bytes) => (Dtype::U8, bytes.len(), &bytes[..]),
     };
     TensorView::new(dtype, vec![length], bytes).expect("the length is that of the bytes")
 }

@@ -8,12 +8,12 @@ use super::sources::Source;
 use super::{Cache, files, vocabulary};
 use crate::encoders::{Config, Encoder, Pixels};
 use crate::language::Scripts;
-use crate::model::{Weights, unusable};
+use crate::model::{Tokens, Weights, unusable};
 use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
 
 /// Part of the cache's keys. Raise it with any change here that alters the weights.
-pub const RECIPE: u32 = 4;
+pub const RECIPE: u32 = 5;
 
 /// About how many bits a value takes in a model's files.
 #[derive(Clone, Copy)]
@@ -201,7 +201,7 @@ impl Converter<'_> {
         // Special tokens are in every text, and padding is most of what large text reads.
         let token_bits = self.bits.map(|bits| move |id| if special.contains(&id) { FINEST.input } else { bits.input });
         self.weights.put_text("tokenizer", vocabulary::finish(tokenizer, self.config.positions, padded));
-        self.weights.put_table("tokens", tokens, width, token_bits.as_ref().map(|bits| bits as _));
+        Tokens::put(&mut self.weights, tokens, width, token_bits);
         self.weights.put_table("positions", positions, width, self.bits.and(Some(&|_| FINEST.input)));
     }
 
