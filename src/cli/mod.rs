@@ -9,6 +9,7 @@ mod language;
 mod print;
 
 use std::io::{ErrorKind, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -44,7 +45,8 @@ fn suggest(Suggest { title, photo, top, json, mask, source }: Suggest) -> Result
     let listing = Listing { title, photo: photo.map(Photo::File), features: None };
     let mut model = if listing.photo.is_some() { source.open()? } else { source.open()?.in_a_hurry() };
     model.read_also(scripts_of(&listing.title, 1));
-    let answer = Classifier::new(model).suggest(&listing, &mask.options(top))?;
+    // Freeing it piece by piece would only delay the exit.
+    let answer = ManuallyDrop::new(Classifier::new(model)).suggest(&listing, &mask.options(top))?;
     answer.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     output(&if json { print::json(&answer) } else { print::answer(&answer) })
 }

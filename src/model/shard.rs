@@ -24,7 +24,8 @@ impl Weights {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Floats(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::I32 => Array::Words(bytemuck::pod_collect_to_vec(view.data())),
-                Dtype::U8 => Array::Bytes(view.data().to_vec()),
+                Dtype::U8 => Array::Text(String::from_utf8(view.data().to_vec()).map_err(|_| damaged())?),
+                Dtype::I8 => Array::Packed(view.data().to_vec()),
                 _ => return Err(damaged()),
             };
             weights.0.insert(name.into(), array);
@@ -41,21 +42,43 @@ impl Weights {
 
     /// The files that [`Weights::unpack`] reads. The same weights always give the same bytes.
     pub fn pack(&self) -> Vec<Vec<u8>> {
-        let mut groups: Vec<Vec<_>> = Vec::new();
-        let mut filled = SHARD_BYTES;
-        for (name, array) in &self.0 {
-            let view = view(array);
+        let mut arrays = Vec::from_iter(self.0.iter().map(|(name, array)| (Kind::of(array), name, view(array))));
+        arrays.sort_by_key(|(kind, ..)| *kind);
+        let (mut groups, mut filled) = (Vec::<(Kind, Vec<_>)>::new(), 0);
+        for (kind, name, view) in arrays {
             filled += view.data().len();
-            if filled >= SHARD_BYTES {
-                filled = view.data().len();
-                groups.push(Vec::new());
+            match groups.last_mut() {
+                Some((last, group)) if *last == kind && filled < SHARD_BYTES => group.push((name, view)),
+                _ => {
+                    filled = view.data().len();
+                    groups.push((kind, vec![(name, view)]));
+                }
             }
-            groups.last_mut().expect("the first array opens a group").push((name, view));
         }
-        let serialize = |group| safetensors::serialize(group, None).expect("the views are whole");
-        let mut files: Vec<_> = groups.into_iter().map(serialize).collect();
-        parallel::for_each_chunk(&mut files, 1, |_, file| file[0] = compress(&file[0]));
+        let mut files = vec![Vec::new(); groups.len()];
+        parallel::for_each_chunk(&mut files, 1, |index, file| {
+            let (kind, group) = groups[index].clone();
+            file[0] = compress(&safetensors::serialize(group, None).expect("the views are whole"), kind);
+        });
         files
+    }
+}
+
+/// A file holds arrays of one kind. Text comes first, because a tokenizer takes longest to start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Text,
+    Numbers,
+    Packed,
+}
+
+impl Kind {
+    fn of(array: &Array) -> Self {
+        match array {
+            Array::Text(_) => Self::Text,
+            Array::Floats(_) | Array::Words(_) => Self::Numbers,
+            Array::Packed(_) => Self::Packed,
+        }
     }
 }
 
@@ -63,14 +86,16 @@ fn view(array: &Array) -> TensorView<'_> {
     let (dtype, length, bytes) = match array {
         Array::Floats(values) => (Dtype::F32, values.len(), bytemuck::cast_slice(values)),
         Array::Words(words) => (Dtype::I32, words.len(), bytemuck::cast_slice(words)),
-        Array::Bytes(bytes) => (Dtype::U8, bytes.len(), &bytes[..]),
+        Array::Text(text) => (Dtype::U8, text.len(), text.as_bytes()),
+        Array::Packed(file) => (Dtype::I8, file.len(), &file[..]),
     };
     TensorView::new(dtype, vec![length], bytes).expect("the length is that of the bytes")
 }
 
-fn compress(bytes: &[u8]) -> Vec<u8> {
+fn compress(bytes: &[u8], kind: Kind) -> Vec<u8> {
+    let level = if kind == Kind::Packed { 0 } else { 2 };
     // Short matches in weights are chance, and cost more than the literals that they replace.
-    let flags = create_comp_flags_from_zip_params(2, 15, CompressionStrategy::Filtered as i32);
+    let flags = create_comp_flags_from_zip_params(level, 15, CompressionStrategy::Filtered as i32);
     let mut packed = Vec::new();
     compress_to_output(&mut CompressorOxide::new(flags), bytes, TDEFLFlush::Finish, |output| {
         packed.extend_from_slice(output);

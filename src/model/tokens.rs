@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use super::weights::Array;
 use super::{Table, Weights, unusable};
 use crate::Result;
 
@@ -24,14 +25,16 @@ impl Tokens {
             let (mut page, bits) =
                 (Weights::default(), bits.as_ref().map(|bits| move |row| bits(index * PAGE_ROWS + row)));
             page.put_table("rows", values, width, bits.as_ref().map(|bits| bits as _));
-            page.pack().remove(0)
+            (name(index), Array::Packed(page.pack().remove(0)))
         };
-        let pages: Vec<_> = values.par_chunks(PAGE_ROWS * width).enumerate().map(pack).collect();
-        pages.into_iter().enumerate().for_each(|(index, page)| weights.put_bytes(&format!("tokens.{index}"), page));
+        weights.0.par_extend(values.par_chunks(PAGE_ROWS * width).enumerate().map(pack));
     }
 
     pub fn take(weights: &mut Weights, width: usize) -> Self {
-        let files = (0..).map_while(|index| weights.take_bytes(&format!("tokens.{index}")).ok());
+        let files = (0..).map_while(|index| match weights.0.remove(&name(index))? {
+            Array::Packed(file) => Some(file),
+            _ => None,
+        });
         Self(files.map(|file| Page::new(Box::new(move || Weights::unpack(&file)?.take_table("rows", width)))).collect())
     }
 
@@ -39,4 +42,8 @@ impl Tokens {
         let page = self.0.get(id / PAGE_ROWS).and_then(|page| page.as_ref().ok());
         page.and_then(|page| page.row(id % PAGE_ROWS)).ok_or_else(|| unusable("tokens"))
     }
+}
+
+fn name(page: usize) -> String {
+    format!("tokens.{page}")
 }

@@ -13,7 +13,9 @@ pub struct Weights(pub(super) BTreeMap<String, Array>);
 pub(super) enum Array {
     Floats(Vec<f32>),
     Words(Vec<i32>),
-    Bytes(Vec<u8>),
+    Text(String),
+    /// A file that [`Weights::pack`] made.
+    Packed(Vec<u8>),
 }
 
 /// A tall matrix, in pages that each fit a file.
@@ -47,12 +49,8 @@ impl Weights {
         self.put_words(name, bytemuck::pod_collect_to_vec(&Vec::from_iter(bytes)));
     }
 
-    pub(crate) fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
-        self.0.insert(name.into(), Array::Bytes(bytes));
-    }
-
     pub(crate) fn put_text(&mut self, name: &str, text: String) {
-        self.put_bytes(name, text.into());
+        self.0.insert(name.into(), Array::Text(text));
     }
 
     /// Quantizes to about `bits` a value, if any are given.
@@ -102,15 +100,11 @@ impl Weights {
         Ok((0..words.len()).map(number).collect())
     }
 
-    pub(crate) fn take_bytes(&mut self, name: &str) -> Result<Vec<u8>> {
+    pub(crate) fn take_text(&mut self, name: &str) -> Result<String> {
         match self.0.remove(name) {
-            Some(Array::Bytes(bytes)) => Ok(bytes),
+            Some(Array::Text(text)) => Ok(text),
             _ => Err(unusable(name)),
         }
-    }
-
-    pub(crate) fn take_text(&mut self, name: &str) -> Result<String> {
-        String::from_utf8(self.take_bytes(name)?).map_err(|_| unusable(name))
     }
 
     pub(crate) fn take_matrix(&mut self, name: &str, width: usize) -> Result<Matrix> {

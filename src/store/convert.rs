@@ -13,7 +13,7 @@ use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
 
 /// Part of the cache's keys. Raise it with any change here that alters the weights.
-pub const RECIPE: u32 = 5;
+pub const RECIPE: u32 = 7;
 
 /// About how many bits a value takes in a model's files.
 #[derive(Clone, Copy)]
