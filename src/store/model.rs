@@ -101,7 +101,7 @@ impl Model {
     }
 
     /// Has small text alone read the names for titles at `compact`, as a page does with a raw taxonomy. That spares
-    /// large text's download and time, and costs about two points of accuracy.
+    /// large text's download and time, and costs about three points of accuracy.
     #[must_use]
     pub fn in_a_hurry(self) -> Self {
         Self { uses_large_text: false, ..self }
