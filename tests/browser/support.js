@@ -22,13 +22,18 @@ export const DIST = join(INSTALLED, "dist");
 export const { parts } = JSON.parse(readFileSync(join(DIST, "model/manifest.json"), "utf8"));
 export const filesOf = (part) => parts[part].map(({ name }) => name);
 
+/** A function that runs the native command line in `cwd`, and returns what it prints. */
+export function commandLineIn(cwd) {
+  return (...args) => execFileSync(commandLine, args, { cwd, encoding: "utf8", stdio: "pipe" });
+}
+
 /**
  * Starts a browser and a server for one test file. The server has the demo at `/`, the installed tarball's files at
  * `/aislewise/`, and at `/scratch/` a folder with `shop.json` and its built `model`.
  */
 export function useBrowser(flags = [], folders = {}) {
   const scratch = mkdtempSync(join(tmpdir(), "aislewise-"));
-  const cli = (...args) => execFileSync(commandLine, args, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
+  const cli = commandLineIn(scratch);
   let browser;
   before(async () => {
     writeFileSync(join(scratch, "shop.json"), JSON.stringify(SHOP));

@@ -3,9 +3,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { commandLine } from "../../scripts/shell.js";
 import { APPS } from "../../scripts/tarball.js";
-import { assertSameAnswer, MUG, SHOP } from "../browser/support.js";
+import { assertSameAnswer, commandLineIn, MUG, SHOP } from "../browser/support.js";
 
 const cwd = mkdtempSync(join(APPS, "scratch-"));
 after(() => rmSync(cwd, { recursive: true }));
@@ -13,7 +12,7 @@ writeFileSync(join(cwd, "shop.json"), JSON.stringify(SHOP));
 
 const options = { cwd, encoding: "utf8", env: { ...process.env, AISLEWISE_CACHE: join(cwd, "cache") } };
 const npx = (...args) => spawnSync("npx", ["--no", "--", "aislewise", ...args], options);
-const native = (...args) => execFileSync(commandLine, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const native = commandLineIn(cwd);
 /** Runs `work` in a process of its own, which has to end by itself. */
 function inNode(work, ...args) {
   const script = `console.log(JSON.stringify(await (${work})(...${JSON.stringify(args)})))`;

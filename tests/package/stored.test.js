@@ -3,17 +3,16 @@
 // their size.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { commandLine, root } from "../../scripts/shell.js";
-import { assertSameAnswer, DIST, filesOf, MUG, parts } from "../browser/support.js";
+import { root } from "../../scripts/shell.js";
+import { assertSameAnswer, commandLineIn, DIST, filesOf, MUG, parts } from "../browser/support.js";
 
 const { load } = await import(join(DIST, "index.node.js"));
 const STORED = join(root, "tests/stored");
-const native = (...args) => JSON.parse(execFileSync(commandLine, args, { stdio: "pipe" }));
+const native = (...args) => JSON.parse(commandLineIn(root)(...args));
 const listingOf = ({ title, hasPhoto }) => ({ title, photo: hasPhoto ? readFileSync(MUG) : null });
 
 /** These answers are all but certain, so a drift shows only in their odds. */
