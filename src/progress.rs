@@ -5,6 +5,8 @@
 pub enum Task<'a> {
     /// Fetching the named file. Counts bytes.
     Download(&'a str),
+    /// Waiting before a download is tried again, for as long as the server asks. Counts seconds.
+    Wait,
     /// Quantizing an encoder. Counts layers.
     Quantize,
     /// Reading the built-in knowledge of products, once for each encoder. Counts concepts.

@@ -118,7 +118,7 @@ impl Reader {
         unread.par_chunks_mut(share).try_for_each(|batch| {
             let vectors = read_sync(self.text[&name].encode(&Vec::from_iter(batch.iter().map(|(title, _)| title))))?;
             for ((title, evidence), vector) in batch.iter_mut().zip(vectors) {
-                memory.map_or(Ok(()), |memory| memory.put(&digest(title.as_bytes()), &vector))?;
+                memory.inspect(|memory| memory.put(&digest(title.as_bytes()), &vector));
                 evidence.vectors.push((name, vector));
             }
             Ok(())
@@ -143,7 +143,7 @@ impl Reader {
                 Some(Ok(Opened::Known(vector))) => evidence.vectors.push((Encoder::Photo, vector)),
                 Some(Ok(Opened::Decoded(pixels, key))) => {
                     let vector = read_sync(self.photo.as_ref().expect("it was loaded above").encode(&pixels))?;
-                    memory.map_or(Ok(()), |memory| memory.put(&key, &vector))?;
+                    memory.inspect(|memory| memory.put(&key, &vector));
                     evidence.vectors.push((Encoder::Photo, vector));
                 }
                 Some(Err(error)) => evidence.photo_error = Some(error),
@@ -156,7 +156,7 @@ impl Reader {
     fn open_memory(&mut self, name: Encoder, model: &Model) -> Result<()> {
         if let Some(folder) = self.cache_folder.as_ref().filter(|_| !self.memories.contains_key(&name)) {
             self.memories
-                .insert(name, VectorCache::open(folder, &model.fingerprint(name, model.scripts())?, name.width())?);
+                .insert(name, VectorCache::open(folder, &model.fingerprint(name, model.scripts())?, name.width()));
         }
         Ok(())
     }

@@ -36,6 +36,24 @@ pub fn is_workbook(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
+/// Whether a file starts as gzip does.
+pub fn is_gzip(start: &[u8]) -> bool {
+    start.starts_with(b"\x1f\x8b")
+}
+
+/// What a gzip file holds, unless that is more than `limit` bytes.
+#[cfg(feature = "formats")]
+pub fn gunzip(file: &[u8], limit: usize) -> Result<Vec<u8>, String> {
+    use std::io::Read;
+
+    let mut bytes = Vec::new();
+    match flate2::read::MultiGzDecoder::new(file).take(limit as u64 + 1).read_to_end(&mut bytes) {
+        Ok(size) if size > limit => Err(format!("unpacked, it is larger than the limit of {} MiB", limit >> 20)),
+        Ok(_) => Ok(bytes),
+        Err(cause) => Err(format!("it cannot be unpacked ({cause}); download it again")),
+    }
+}
+
 /// A column's or a key's name without case or punctuation, so that `Parent ID` is `parent_id`.
 pub fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()

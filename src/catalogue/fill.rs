@@ -3,16 +3,15 @@
 use std::io::Write;
 
 use super::columns::{named, no_column};
-use super::placement::OUR_COLUMNS;
 use super::summary::Tally;
-use super::{Catalogue, Format, Placement, Platform, Summary, bad};
+use super::{Catalogue, Format, Placement, Platform, Summary, bad, our_columns};
 use crate::table::{Cell, Edits, Fresh, Row};
 use crate::taxonomy::is_placeholder;
 use crate::text::key;
 use crate::{ErrorCode, Result, Taxonomy};
 
 const GOOGLES_TREE: &str = "https://www.google.com/basepages/producttype/taxonomy-with-ids.en-US.txt";
-const SHOPIFYS_TREE: &str = "https://github.com/Shopify/product-taxonomy/blob/main/dist/en/categories.txt";
+const SHOPIFYS_TREE: &str = "https://github.com/Shopify/product-taxonomy/releases/latest/download/categories.en.txt.gz";
 
 impl Catalogue {
     /// The column to fill. Fails if there is none of this name, or if its platform would reject this taxonomy's paths.
@@ -52,7 +51,7 @@ impl Catalogue {
         let column = self.check_fill(taxonomy, column)?;
         let id = ["Handle", "URL handle", "ID", "SKU"].iter().find_map(|name| named(name, &self.header).pop());
         let mut review = Fresh::xlsx(review)?;
-        let header = ["row", "id", "title", "photo", "category"].into_iter().chain(OUR_COLUMNS);
+        let header = ["row", "id", "title", "photo", "category"].into_iter().chain(our_columns::NAMES);
         review.push(header.map(|name| Cell::Text(name.into())))?;
 
         let (mut tally, mut filled, mut left) = (Tally::new(taxonomy, placements), 0, 0);

@@ -2,6 +2,8 @@
 
 mod columns;
 mod fill;
+mod format;
+mod our_columns;
 mod output;
 mod placement;
 mod platform;
@@ -9,7 +11,8 @@ mod product;
 mod summary;
 
 pub use columns::Columns;
-pub use output::{Format, labelled_csv};
+pub use format::Format;
+pub use output::labelled_csv;
 pub use placement::Placement;
 use platform::Platform;
 pub use product::Product;
@@ -22,6 +25,8 @@ use crate::{Error, ErrorCode, Result};
 /// A table of products. It has been checked from start to end, and only a spreadsheet's rows stay in memory.
 pub struct Catalogue {
     name: String,
+    /// Its file, if it has one.
+    source: Option<Source>,
     table: Table,
     header: Row,
     title: Option<usize>,
@@ -37,7 +42,8 @@ impl Catalogue {
     /// The largest file that is read from memory. Text on a disk is streamed, and has no limit.
     pub const MAX_BYTES: usize = 256 << 20;
 
-    /// Reads CSV, TSV, XLSX, JSON Lines or a Google Merchant feed, going by the content. Errors start with `file_name`.
+    /// Reads CSV, TSV, XLSX, JSON Lines or a Google Merchant feed, gzipped or not, going by the content. Errors start
+    /// with `file_name`.
     pub fn parse(bytes: &[u8], file_name: &str, columns: &Columns) -> Result<Self> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)).at(file_name));
@@ -46,8 +52,9 @@ impl Catalogue {
     }
 
     pub(crate) fn open(source: Source, name: &str, columns: &Columns) -> Result<Self> {
-        let table = Table::open(source, |rows| columns.fit(rows));
-        table.and_then(|table| Self::new(table, name, columns)).map_err(|error| error.within(name))
+        let table = Table::open(source.clone(), |rows| columns.fit(rows));
+        let catalogue = table.and_then(|table| Self::new(table, name, columns)).map_err(|error| error.within(name))?;
+        Ok(Self { source: Some(source), ..catalogue })
     }
 
     pub(crate) fn new(table: Table, name: &str, columns: &Columns) -> Result<Self> {
@@ -63,7 +70,18 @@ impl Catalogue {
             width = width.max(row.width()).max(row.formulas.last().map_or(0, |last| last + 1));
         }
         let product_count = below(&table, &header)?.map_while(Result::ok).filter(|row| platform.leads(row)).count();
-        Ok(Self { name: name.into(), table, header, title, photo, category, platform, width, product_count })
+        Ok(Self {
+            name: name.into(),
+            source: None,
+            table,
+            header,
+            title,
+            photo,
+            category,
+            platform,
+            width,
+            product_count,
+        })
     }
 
     /// What errors call it.

@@ -3,42 +3,13 @@
 use std::io::Write;
 
 use super::columns::named;
-use super::placement::OUR_COLUMNS;
+use super::our_columns::{NAMES, OurColumns};
 use super::summary::Tally;
-use super::{Catalogue, Placement, Summary, fill};
-use crate::table::{Cell, Editor, Edits, Fresh, Row, Table};
-use crate::{ErrorCode, Result, Taxonomy};
-
-/// What kind of file a result is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// The catalogue's own file, with cells changed.
-    Same,
-    /// A new CSV file with the cells' text.
-    Csv,
-    /// A new XLSX file with the cells' text.
-    Xlsx,
-}
+use super::{Catalogue, Format, Placement, Summary, fill};
+use crate::table::{Cell, Editor, Edits, Fresh, Row, Source, Table, TextStyle};
+use crate::{Result, Taxonomy};
 
 impl Catalogue {
-    /// That of a result in [`Format::Same`].
-    pub fn extension(&self) -> &'static str {
-        self.table.extension().unwrap_or(if matches!(self.table, Table::Sheet(_)) { "xlsx" } else { "csv" })
-    }
-
-    /// The format that a result with this extension should have.
-    pub fn format_for(&self, extension: &str) -> Result<Format> {
-        match (extension.to_lowercase().as_str(), self.extension()) {
-            ("csv" | "tsv", "csv" | "tsv") | ("xlsx", "xlsx") | ("jsonl" | "json", "jsonl") => Ok(Format::Same),
-            ("csv", _) => Ok(Format::Csv),
-            ("xlsx", _) => Ok(Format::Xlsx),
-            (other @ ("tsv" | "xls" | "xml" | "json" | "jsonl"), own) => {
-                Err(ErrorCode::BadOption.because(format!("the result cannot be a .{other} file; name a .{own} file")))
-            }
-            _ => Ok(Format::Same),
-        }
-    }
-
     /// Writes the rows with a placement for each of [`Self::products`]. Our columns from an earlier run are replaced.
     pub fn write_answers(
         &self,
@@ -47,9 +18,8 @@ impl Catalogue {
         format: Format,
         output: &mut dyn Write,
     ) -> Result<Summary> {
-        let mut free = self.width..;
-        let ours = OUR_COLUMNS.map(|name| named(name, &self.header).pop().or_else(|| free.next()).unwrap_or_default());
-        let in_our_columns = |cells: [Cell; OUR_COLUMNS.len()]| Edits::from_iter(ours.into_iter().zip(cells));
+        let ours = OurColumns::of(&self.header, self.width);
+        let in_our_columns = |cells: [Cell; NAMES.len()]| Edits::from_iter(ours.places.into_iter().zip(cells));
         let attribute = self.feed_attribute(taxonomy);
         let mut tally = Tally::new(taxonomy, placements);
         let mut editor = |row: &Row| {
@@ -59,14 +29,15 @@ impl Catalogue {
                     let filled = attribute.and_then(|column| self.filling(row, column, &placement, taxonomy));
                     in_our_columns(placement.cells(taxonomy, disputed)).into_iter().chain(filled).collect()
                 }
-                None if row.number == self.header.number => in_our_columns(OUR_COLUMNS.map(|it| Cell::Text(it.into()))),
+                None if row.number == self.header.number => in_our_columns(ours.names().map(Cell::Text)),
                 None if row.number < self.header.number || row.cells.is_empty() => Edits::new(),
-                None => in_our_columns(OUR_COLUMNS.map(|_| Cell::Text(String::new()))),
+                None => in_our_columns(NAMES.map(|_| Cell::Text(String::new()))),
             };
             edits.sort_by_key(|(column, _)| *column);
             Ok(edits)
         };
         self.write(&mut editor, attribute, true, format, output)?;
+        tally.summary.column_prefix = ours.prefix;
         Ok(tally.summary)
     }
 
@@ -76,7 +47,7 @@ impl Catalogue {
         named(name, &self.header).pop().filter(|_| matches!(self.table, Table::Feed(_)))
     }
 
-    /// Of a feed's own columns only the id and one `attribute` stay, since Google would take any other as a change.
+    /// Writes the rows with edits. A feed's result keeps only the id and one `attribute` of its own columns.
     pub(super) fn write(
         &self,
         editor: Editor<'_>,
@@ -85,12 +56,28 @@ impl Catalogue {
         format: Format,
         output: &mut dyn Write,
     ) -> Result<()> {
-        if format == Format::Same && self.table.extension().is_some() {
-            return self.table.write(editor, for_excel, output);
-        }
+        let separator = match format {
+            Format::Csv => Some(b','),
+            Format::Tsv => Some(b'\t'),
+            Format::Same | Format::Xlsx => None,
+        };
+        let style = TextStyle { separator, for_excel: for_excel && !matches!(self.table, Table::Feed(_)) };
+        let is_editable = matches!(self.table, Table::Delimited(..)) || format == Format::Same;
+        let written = if self.needs_new_workbook(format) {
+            self.write_fresh(editor, attribute, Fresh::xlsx(output)?)
+        } else if is_editable && self.table.extension().is_some() {
+            self.table.write(&self.header, editor, style, output)
+        } else {
+            self.write_fresh(editor, attribute, Fresh::delimited(style, output)?)
+        };
+        // A change to the file explains any other failure, and a workbook was read only once, long ago.
+        self.source.iter().try_for_each(Source::check).map_err(|error| error.within(&self.name))?;
+        written
+    }
+
+    fn write_fresh(&self, editor: Editor<'_>, attribute: Option<usize>, mut fresh: Fresh<'_>) -> Result<()> {
+        // Google would take any other column of a feed as a change.
         let is_feed = matches!(self.table, Table::Feed(_));
-        let is_xlsx = format == Format::Xlsx || (format == Format::Same && self.extension() == "xlsx");
-        let mut fresh = if is_xlsx { Fresh::xlsx(output) } else { Fresh::csv(for_excel && !is_feed, output) }?;
         for row in self.table.rows()? {
             let row = row?;
             let mut cells: Vec<_> = row.cells.iter().map(|text| Cell::Text(text.into())).collect();
@@ -108,7 +95,7 @@ impl Catalogue {
 /// A catalogue of titles, photos and categories, which `train` reads.
 pub fn labelled_csv(rows: impl IntoIterator<Item = [String; 3]>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut fresh = Fresh::csv(true, &mut bytes)?;
+    let mut fresh = Fresh::delimited(TextStyle { separator: None, for_excel: true }, &mut bytes)?;
     let header = ["title", "photo", "category"].map(String::from);
     [header].into_iter().chain(rows).try_for_each(|row| fresh.push(row.map(Cell::Text)))?;
     fresh.finish().map(|()| bytes)

@@ -1,18 +1,8 @@
 //! Where a product was placed, and the cells that say so.
 
+use super::our_columns::NAMES;
 use crate::table::Cell;
 use crate::{Answer, Input, Result, Suggestion, Taxonomy};
-
-pub const OUR_COLUMNS: [&str; 8] = [
-    "suggested_category",
-    "suggested_id",
-    "confidence",
-    "runner_up_1",
-    "runner_up_2",
-    "confident_category",
-    "needs_review",
-    "suggestion_note",
-];
 
 /// What a catalogue keeps of an answer. Categories are indices into the taxonomy.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,8 +45,8 @@ impl Placement {
         self.confident.filter(|confident| self.best.first() == Some(confident))
     }
 
-    /// In the order of [`OUR_COLUMNS`].
-    pub(super) fn cells(&self, taxonomy: &Taxonomy, disputed: bool) -> [Cell; OUR_COLUMNS.len()] {
+    /// In the order of [`NAMES`].
+    pub(super) fn cells(&self, taxonomy: &Taxonomy, disputed: bool) -> [Cell; NAMES.len()] {
         let path = |category: Option<usize>| Cell::Text(category.map(|it| taxonomy.path_text(it)).unwrap_or_default());
         let [first, second, third] = [0, 1, 2].map(|rank| self.best.get(rank).copied());
         let notes = [self.note.as_str(), if disputed { "the row's own category is probably wrong" } else { "" }];

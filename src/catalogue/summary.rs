@@ -24,6 +24,8 @@ pub struct Summary {
     pub disputed: usize,
     /// When a column is filled: the cells that were written, and the products left to review.
     pub filled: Option<(usize, usize)>,
+    /// What stands in front of our columns' names, if the file uses one of them for a column of its own.
+    pub column_prefix: String,
     first_disputes: Vec<String>,
 }
 
@@ -47,10 +49,7 @@ impl<'a> Tally<'a> {
         let own = product.categories(&self.labels, taxonomy);
         summary.unknown_labels += usize::from(own.is_err());
         let own = own.unwrap_or_default();
-        // A label that only stops higher up is not wrong.
-        let is_below = |lower, upper| taxonomy.lineage(lower).any(|category| category == upper);
-        let contradicts = |&sure: &usize| own.iter().all(|&own| !is_below(own, sure) && !is_below(sure, own));
-        let dispute = placement.confident.filter(contradicts).zip(own.first());
+        let dispute = placement.confident.filter(|&sure| taxonomy.contradicts(sure, &own)).zip(own.first());
         if let Some((sure, &own)) = dispute.filter(|_| summary.disputed < DISPUTES_LISTED) {
             let (row, title) = (product.row, product.title.as_deref().or(product.photo.as_deref()).unwrap_or_default());
             let [own, sure] = [own, sure].map(|category| taxonomy.path_text(category));
@@ -76,6 +75,10 @@ impl fmt::Display for Summary {
             None => {
                 write!(out, "{products}: {} confident, {} to review", self.confident, self.products - self.confident)?
             }
+        }
+        if !self.column_prefix.is_empty() {
+            let prefix = &self.column_prefix;
+            write!(out, "\nThe file has columns of its own that are named like ours, so ours start with \"{prefix}\"")?;
         }
         let counts = [
             ("Products with nothing to read", self.unanswered),

@@ -25,6 +25,7 @@ pub fn progress() -> Progress {
 fn start(task: Task<'_>, done: u64, total: u64) -> ProgressBar {
     let (message, amount) = match task {
         Task::Download(file) => (format!("Downloading {file}"), "{decimal_bytes} of {decimal_total_bytes}"),
+        Task::Wait => (format!("Waiting {total} s before the next try"), "{pos} s"),
         Task::Quantize => ("Quantizing an encoder".into(), "layer {pos} of {len}"),
         Task::ReadConcepts => ("Learning what products there are (once)".into(), "{percent}%"),
         Task::ReadNames => ("Reading category names".into(), "{human_pos} of {human_len}"),

@@ -1,10 +1,9 @@
 //! `classify`: a catalogue flows through the model a batch at a time.
 
-use std::path::Path;
-
 use super::arguments::Classify;
 use super::bars;
 use super::input::{FETCH_HINT, Input, Warnings};
+use super::outputs::{Outputs, are_same};
 use crate::catalogue::{Placement, Product};
 use crate::store::Journal;
 use crate::store::files::WholeFile;
@@ -14,14 +13,16 @@ pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Class
     // No seller is waiting for a download.
     source.making.quality.get_or_insert(Quality::Best);
     let cache = source.making.cache()?;
-    let input = Input::open(&rows, &cache)?;
+    let review = review.unwrap_or_else(|| output.with_extension("review.xlsx"));
+    if fill.is_some() && [&output, &rows.catalogue].iter().any(|other| are_same(&review, other)) {
+        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").at(review.display()));
+    }
+    let outputs = Outputs::new([&output].into_iter().chain(fill.as_ref().map(|_| &review)));
+    outputs.spare([&source.taxonomy, &source.model, &source.making.weights].into_iter().flatten())?;
+    let input = Input::open(&rows, &cache, outputs)?;
     let catalogue = &input.catalogue;
     catalogue.check_inputs()?;
     let format = catalogue.format_for(&output.extension().unwrap_or_default().to_string_lossy())?;
-    let review = review.unwrap_or_else(|| output.with_extension("review.xlsx"));
-    if fill.is_some() && [&output, &rows.catalogue].iter().any(|other| is_same_file(&review, other)) {
-        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").at(review.display()));
-    }
     let mut file = WholeFile::create(&output)?;
 
     let (mut model, options) = (source.open()?, mask.options(3));
@@ -30,7 +31,7 @@ pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Class
     let run = format!("{:?} {options:?} {}", std::path::absolute(&rows.catalogue).ok(), model.identity());
     let mut run = Run {
         input: &input,
-        journal: Journal::open(&cache.folder, &run)?,
+        journal: Journal::open(&cache.folder, &run),
         classifier: Classifier::new(model),
         options,
         progress: bars::progress(),
@@ -70,10 +71,6 @@ pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Class
     Ok(())
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
 struct Run<'a> {
     input: &'a Input,
     journal: Journal,
@@ -102,7 +99,7 @@ impl Run<'_> {
         let answers = self.classifier.suggest_all(&unread, &self.options, report)?;
         for ((&at, listing), answer) in places.iter().zip(&unread).zip(answers) {
             placements[at] = answer.into();
-            self.journal.put(self.done + at, listing, &placements[at])?;
+            self.journal.put(self.done + at, listing, &placements[at]);
             if !placements[at].note.is_empty() {
                 self.warnings.add(catalogue, products[at].row, &placements[at].note);
             }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::arguments::Rows;
+use super::outputs::Outputs;
 use crate::catalogue::{Catalogue, Product};
 use crate::store::Fetcher;
 use crate::{Cache, ErrorCode, Listing, Photo, Result};
@@ -14,15 +15,21 @@ pub struct Input {
     /// What photos' paths are relative to.
     folder: PathBuf,
     fetcher: Option<Fetcher>,
+    /// What none of its photos may be.
+    outputs: Outputs,
 }
 
 impl Input {
     /// Says which columns it took.
-    pub fn open(Rows { catalogue: path, columns, fetch_photos }: &Rows, cache: &Cache) -> Result<Self> {
+    pub fn open(
+        Rows { catalogue: path, columns, fetch_photos }: &Rows,
+        cache: &Cache,
+        outputs: Outputs,
+    ) -> Result<Self> {
         let catalogue = Catalogue::read(path, columns)?;
         eprintln!("{}", catalogue.describe());
         let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(Path::new("")).into();
-        Ok(Self { catalogue, folder, fetcher: fetch_photos.then(|| Fetcher::new(&cache.folder)).transpose()? })
+        Ok(Self { catalogue, folder, outputs, fetcher: fetch_photos.then(|| Fetcher::new(&cache.folder)).transpose()? })
     }
 
     pub fn fetches_photos(&self) -> bool {
@@ -30,8 +37,10 @@ impl Input {
     }
 
     pub fn listings(&self, products: &[Product]) -> Result<Vec<Listing>> {
+        let photos = products.iter().filter_map(|product| Some(self.folder.join(product.photo.as_ref()?)));
+        self.outputs.spare(photos.filter(|photo| photo.is_file()))?;
         let urls: Vec<_> = products.iter().filter_map(Product::photo_url).collect();
-        let mut fetched = self.fetcher.as_ref().map_or(Ok(Vec::new()), |fetcher| fetcher.fetch(&urls))?.into_iter();
+        let mut fetched = self.fetcher.as_ref().map(|fetcher| fetcher.fetch(&urls)).unwrap_or_default().into_iter();
         let skipped =
             || Photo::Missing(ErrorCode::BadPhoto.because("there is only a photo's URL; pass --fetch-photos"));
         let listing = |product: &Product| {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::arguments::{Eval, Lora, Train};
 use super::input::{FETCH_HINT, Input, Warnings};
+use super::outputs::Outputs;
 use super::{bars, language, output, print};
 use crate::catalogue::Product;
 use crate::encoders::Encoder;
@@ -21,7 +22,7 @@ pub fn train(arguments: Train) -> Result<()> {
     let settings = Settings { kind: head, level_weights, temperature, ablation, lora, seed };
     Model::check_destination(&output)?;
     let cache = making.cache()?;
-    let input = Input::open(&rows, &cache)?;
+    let input = Input::open(&rows, &cache, Outputs::default())?;
     let catalogue = &input.catalogue;
     let taxonomy = taxonomy.map_or_else(|| taxonomy_of(catalogue), |file| Taxonomy::read(&file))?;
     let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
@@ -45,7 +46,10 @@ pub fn train(arguments: Train) -> Result<()> {
 pub fn eval(arguments: Eval) -> Result<()> {
     let Eval { rows: source, json, report, model: folders, taxonomy, features, decoding, mask, making } = arguments;
     let cache = making.cache()?;
-    let input = Input::open(&source, &cache)?;
+    let outputs = Outputs::new(&report);
+    let files = [&taxonomy, &features, &making.weights].into_iter().flatten();
+    outputs.spare(files.chain(&folders).chain([&source.catalogue]))?;
+    let input = Input::open(&source, &cache, outputs)?;
     let report = report.as_deref().map(|path| WholeFile::create(path).map(|file| (file, path))).transpose()?;
     let mut models: Vec<_> =
         folders.iter().map(|folder| Ok((folder.display().to_string(), Model::open(folder)?))).collect::<Result<_>>()?;
@@ -74,6 +78,7 @@ pub fn eval(arguments: Eval) -> Result<()> {
             scores: Scores::new(&taxonomy, &outcomes),
             taxonomy,
             rows: rows.collect(),
+            labels,
             outcomes,
         });
     }

@@ -6,6 +6,7 @@ mod classify;
 mod input;
 mod labelled;
 mod language;
+mod outputs;
 mod print;
 
 use std::io::{ErrorKind, Write};
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 use arguments::{Build, Command, Making, Mask, Source, Suggest};
 use clap::Parser;
+use outputs::Outputs;
 
 use crate::language::scripts_of;
 use crate::model::Part;
@@ -53,6 +55,7 @@ fn suggest(Suggest { title, photo, top, json, mask, source }: Suggest) -> Result
 
 fn build(Build { taxonomy, from, output, for_package, making }: Build) -> Result<()> {
     Model::check_destination(&output)?;
+    Outputs::new([&output]).spare(&from)?;
     let model = match from {
         None => making.model(taxonomy.as_deref())?,
         Some(folder) => {

@@ -10,7 +10,7 @@ pub use scores::Scores;
 
 use crate::head::levels::Levels;
 use crate::head::{Evidence, Head};
-use crate::{Answer, Classifier, Listing, Options, Result, Suggestion};
+use crate::{Answer, Classifier, ErrorCode, Listing, Options, Result, Suggestion, Taxonomy};
 
 /// A labelled row, and what a model made of it.
 #[derive(Clone, Debug)]
@@ -44,6 +44,7 @@ pub fn evaluate(
     decoding: Decoding,
     on_progress: impl FnMut(usize),
 ) -> Result<Vec<Outcome>> {
+    check_labels(classifier.head().taxonomy(), listings.len(), labels.iter().map(Vec::as_slice))?;
     let choice = classifier.head().choice(&Options { top: 3, ..options.clone() })?;
     let levels = (decoding != Decoding::Exact).then(|| Levels::new(classifier.head().taxonomy(), true));
     let judge = |head: &Head, evidence: Evidence| {
@@ -63,4 +64,24 @@ pub fn evaluate(
         Outcome { label, path: decoded.unwrap_or(outcome.path), ..outcome }
     };
     Ok(judged.into_iter().zip(labels).map(outcome).collect())
+}
+
+/// Fails unless each of `listings` has one or more labels, which are categories of the taxonomy.
+pub(crate) fn check_labels<'a>(
+    taxonomy: &Taxonomy,
+    listings: usize,
+    labels: impl ExactSizeIterator<Item = &'a [usize]>,
+) -> Result<()> {
+    let bad = |cause: String| Err(ErrorCode::BadOption.because(cause));
+    if labels.len() != listings {
+        return bad(format!("there are {listings} listings, but labels for {}", labels.len()));
+    }
+    for (index, labels) in labels.enumerate() {
+        if labels.is_empty() {
+            return bad(format!("the listing at index {index} has no label"));
+        } else if labels.iter().any(|&label| label >= taxonomy.categories().len()) {
+            return bad(format!("a label of the listing at index {index} is not an index into the taxonomy"));
+        }
+    }
+    Ok(())
 }

@@ -102,10 +102,15 @@ impl ModelFile {
         Self { name: format!("{}.bin", &blake3::hash(content).to_hex()[..32]), bytes: content.len() }
     }
 
-    fn is_named_by_hash(&self) -> bool {
-        self.name
-            .strip_suffix(".bin")
-            .is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|b| b.is_ascii_hexdigit()))
+    /// Whether a name has the form of [`Self::name`].
+    pub fn is_name(name: &str) -> bool {
+        name.strip_suffix(".bin").is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|b| b.is_ascii_hexdigit()))
+    }
+
+    /// Whether a name is `.NAME.RANDOM`, which one of a model's files has for the moment before it is whole.
+    pub fn is_draft_name(name: &str) -> bool {
+        let parts = name.strip_prefix('.').and_then(|rest| rest.rsplit_once('.'));
+        parts.is_some_and(|(name, random)| random.len() == 6 && (Self::is_name(name) || name == Manifest::FILE_NAME))
     }
 }
 
@@ -154,7 +159,7 @@ impl Manifest {
         }
         let manifest: Self = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
         // A name must not lead out of the folder.
-        if let Some(file) = manifest.files().find(|file| !file.is_named_by_hash()) {
+        if let Some(file) = manifest.files().find(|file| !ModelFile::is_name(&file.name)) {
             return Err(damaged(&format!("\"{}\" is not a content hash", file.name)));
         }
         if let Some(part) = manifest.parts_needed().into_iter().find(|part| !manifest.parts.contains_key(part)) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 use super::convert::{Changes, RECIPE, convert};
-use super::files::{self, Shards, failed};
+use super::files::{self, Shards};
 use super::sources::Source;
 use crate::encoders::Encoder;
 use crate::language::Scripts;
@@ -62,7 +62,8 @@ impl Cache {
         format!("{encoder:?} {} {RECIPE}{}", Source::of(encoder).revision, String::from_iter(scripts))
     }
 
-    /// What `make` gave for this key before. If that is missing or damaged, it is made again.
+    /// What `make` gave for this key before. If that is missing or damaged, it is made again. A cache that cannot be
+    /// written to only costs time.
     pub(super) fn remember(&self, key: &str, make: impl FnOnce() -> Result<Weights>) -> Result<Shards> {
         let folder = self.folder.join("parts").join(&blake3::hash(key.as_bytes()).to_hex()[..32]);
         let index = folder.join("files.json");
@@ -74,15 +75,13 @@ impl Cache {
             return Ok(shards);
         }
         // A second process waits for the first, and takes its result.
-        fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
-        let _lock = fs::File::create(folder.join("lock"))
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(failed("write in", &folder))?;
+        let lock = fs::create_dir_all(&folder).and_then(|()| fs::File::create(folder.join("lock")));
+        let _lock = lock.and_then(|file| file.lock().map(|()| file));
         if let Some(shards) = recall() {
             return Ok(shards);
         }
         let shards = Shards(make()?.pack());
-        files::write(&index, serde_json::json!(shards.write(&folder)?).to_string().as_bytes())?;
+        shards.write(&folder).and_then(|all| files::write(&index, serde_json::json!(all).to_string().as_bytes())).ok();
         Ok(shards)
     }
 

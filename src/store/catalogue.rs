@@ -1,7 +1,9 @@
 //! Catalogues on a disk: a file, or a folder of photos with a sub-folder for each category.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -22,12 +24,31 @@ impl Catalogue {
         if metadata.is_dir() {
             Self::new(Table::Listed(photos_in(path)?), &name, columns).map_err(|error| error.within(&name))
         } else if metadata.is_file() {
-            let path = path.to_owned();
-            Self::open(Source::new(move || File::open(&path)), &name, columns)
+            let (path, stamp) = (path.to_owned(), files::stamp(path).map_err(failed("read", path))?);
+            let open = move || Ok(Unchanged { file: File::open(&path)?, path: path.clone(), stamp });
+            Self::open(Source::new(open), &name, columns)
         } else {
             // A pipe can be read only once.
             Self::parse(&files::read(path, Self::MAX_BYTES)?, &name, columns)
         }
+    }
+}
+
+/// A file that can be read only while it stays as it was. A catalogue is read several times, and rows from two
+/// versions must not be mixed.
+struct Unchanged {
+    file: File,
+    path: PathBuf,
+    stamp: (u64, SystemTime),
+}
+
+impl Read for Unchanged {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        if files::stamp(&self.path)? != self.stamp {
+            return Err(io::Error::other("it changed during the run; run the command again"));
+        }
+        Ok(count)
     }
 }
 

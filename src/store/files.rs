@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 
 use crate::model::{ModelFile, Weights};
@@ -39,7 +41,7 @@ pub struct WholeFile<'a> {
 #[cfg(feature = "cli")]
 impl<'a> WholeFile<'a> {
     pub fn create(path: &'a Path) -> Result<Self> {
-        let draft = permissions_of(path).and_then(|_| tempfile::tempfile_in(folder_of(path)));
+        let draft = destination(path).and_then(|path| tempfile::tempfile_in(folder_of(&path)));
         Ok(Self { path, draft: io::BufWriter::new(draft.map_err(failed("write", path))?) })
     }
 
@@ -59,12 +61,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, mut content: impl Read) -> Result<()> {
     let mut write = || {
-        // Not tempfile's own private mode: a web server has to be able to read a model.
-        let mut temporary = tempfile::Builder::new().make_in(folder_of(path), |path| fs::File::create_new(path))?;
-        permissions_of(path)?.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
-        io::copy(&mut content, temporary.as_file_mut())?;
-        temporary.as_file().sync_all()?;
-        Ok(temporary.persist(path).map(drop)?)
+        let mut draft = AtomicWriteFile::open(destination(path)?)?;
+        io::copy(&mut content, draft.as_file_mut())?;
+        draft.commit()
     };
     write().map_err(failed("write", path))
 }
@@ -73,12 +72,18 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Those of the file that would be replaced, if there is one.
-fn permissions_of(path: &Path) -> io::Result<Option<fs::Permissions>> {
+/// The file that writing to `path` replaces or creates. A symbolic link stays, and its target is written.
+pub fn destination(path: &Path) -> io::Result<PathBuf> {
     match fs::metadata(path) {
         Ok(replaced) if !replaced.is_file() => Err(io::Error::other("it is not a plain file")),
-        replaced => Ok(replaced.ok().map(|replaced| replaced.permissions())),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+        _ => fs::read_link(path).map_or(Ok(path.into()), |target| destination(&folder_of(path).join(target))),
     }
+}
+
+/// A file's size and time of change, which differ once it has been written to.
+pub fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
+    fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?)))
 }
 
 /// Changes whenever the content of any of the files does.
@@ -104,11 +109,16 @@ impl Shards {
         files.par_iter().map(read).collect::<Result<_>>().map(Self)
     }
 
+    /// Leaves a file alone that is there already.
     pub fn write(&self, folder: &Path) -> Result<Vec<ModelFile>> {
         fs::create_dir_all(folder).map_err(failed("create", folder))?;
         let write = |content: &Vec<u8>| {
             let file = ModelFile::of(content);
-            write(&folder.join(&file.name), content).map(|()| file)
+            let path = folder.join(&file.name);
+            if !fs::read(&path).is_ok_and(|there| there == *content) {
+                write(&path, content)?;
+            }
+            Ok(file)
         };
         self.0.iter().map(write).collect()
     }

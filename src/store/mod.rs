@@ -8,6 +8,8 @@ mod features;
 #[cfg(feature = "cli")]
 mod fetch;
 pub(crate) mod files;
+mod folder;
+mod http;
 #[cfg(feature = "cli")]
 mod journal;
 mod language;

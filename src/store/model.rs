@@ -1,20 +1,17 @@
 //! A model on this machine: a built folder, or a taxonomy whose parts are made when they are first needed.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::Cache;
-use super::files::{self, Shards};
+use super::files::Shards;
+use super::{Cache, folder};
 use crate::encoders::TextEncoder;
 use crate::head::learned::Learned;
 use crate::language::Scripts;
 use crate::model::{Manifest, Part, Quality};
 use crate::taxonomy::{Diff, Taxonomy};
 use crate::{ErrorCode, Result};
-
-const MAX_MANIFEST_BYTES: usize = 1 << 20;
 
 /// Everything that a [`Classifier`](crate::Classifier) needs. Opening one reads little; parts follow on demand.
 pub struct Model {
@@ -40,7 +37,7 @@ pub(super) enum Origin {
 impl Model {
     /// Opens a folder that [`Self::save`] wrote.
     pub fn open(folder: &Path) -> Result<Self> {
-        let manifest = read_manifest(folder)?;
+        let manifest = folder::read_manifest(folder)?;
         let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
         let Manifest { quality, own_features, .. } = manifest;
         let scripts = manifest.scripts.clone();
@@ -130,49 +127,32 @@ impl Model {
 
     /// Fails if [`Self::save`] would refuse this folder. Otherwise gives the manifest that it would replace, if any.
     pub fn check_destination(folder: &Path) -> Result<Option<Manifest>> {
-        if folder.is_file() {
-            return Err(ErrorCode::Io.because("it is a file; name a folder").at(folder.display()));
-        }
-        let lost = |error: crate::Error| error.at("this folder's manifest would be lost; choose another folder");
-        folder.join(Manifest::FILE_NAME).exists().then(|| read_manifest(folder).map_err(lost)).transpose()
+        folder::replaced_manifest(folder)
     }
 
     /// Writes a static folder, ready to serve, and returns its manifest.
     ///
-    /// The manifest goes last, so a model that is already there stays whole until the new one is.
+    /// A model that is already there stays whole until the new one is, and its files stay until the next save.
     pub fn save(&self, folder: &Path) -> Result<Manifest> {
         self.save_with(folder, &[])
     }
 
     /// Saves further parts too.
     pub(crate) fn save_with(&self, folder: &Path, further: &[Part]) -> Result<Manifest> {
-        let earlier = Self::check_destination(folder)?;
+        Self::check_destination(folder)?;
         let mut manifest = Manifest::new(self.quality, self.own_features);
         manifest.scripts = self.scripts.clone();
         let mut parts = [&manifest.parts_needed(), further].concat();
         parts.extend(self.is_trained().then_some(Part::Head));
         parts.dedup();
         let all = parts.into_iter().map(|part| Ok((part, self.shards(part)?))).collect::<Result<Vec<_>>>()?;
-        for (part, shards) in all {
-            manifest.parts.insert(part, shards.write(folder)?);
-        }
-        let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is always JSON");
-        files::write(&folder.join(Manifest::FILE_NAME), &json)?;
-        for file in earlier.iter().flat_map(Manifest::files).filter(|&file| !manifest.files().any(|kept| kept == file))
-        {
-            // A leftover file does no harm.
-            fs::remove_file(folder.join(&file.name)).ok();
-        }
-        Ok(manifest)
+        folder::publish(folder, manifest, &all)
     }
 
     #[cfg(feature = "train")]
     pub(crate) fn prepare_for_training(&mut self, labels: &[usize], own_features: bool) -> Result<()> {
         if self.is_trained() || matches!(self.origin, Origin::Folder(..)) {
             return Err(ErrorCode::BadOption.because("training starts from a taxonomy's names, not from a built model"));
-        }
-        if labels.iter().any(|&label| label >= self.taxonomy.categories().len()) {
-            return Err(ErrorCode::BadOption.because("a label is not an index into the taxonomy"));
         }
         labels.iter().for_each(|&label| self.taxonomy.make_selectable(label));
         self.own_features = own_features;
@@ -184,11 +164,4 @@ impl Model {
         self.small_text.take();
         self.trained.insert(part, Shards(weights.pack()));
     }
-}
-
-fn read_manifest(folder: &Path) -> Result<Manifest> {
-    let path = folder.join(Manifest::FILE_NAME);
-    let json = files::read(&path, MAX_MANIFEST_BYTES)
-        .map_err(|error| ErrorCode::BadModel.because(format!("{error}; name a folder that `aislewise build` wrote")))?;
-    Manifest::parse(&json).map_err(|error| error.at(path.display()))
 }

@@ -78,7 +78,7 @@ impl NameMaker<'_> {
         let texts: Vec<_> = taxonomy.selectable().into_iter().map(|at| texts::of(encoder, taxonomy, at)).collect();
         let scripts = scripts_of(texts.iter().flatten(), usize::MAX);
         let file = format!("names-{}", self.model.fingerprint(encoder, &scripts)?);
-        let kept = VectorCache::open(&self.cache.folder, &file, encoder.width())?;
+        let kept = VectorCache::open(&self.cache.folder, &file, encoder.width());
         let (loaded, load) = (OnceCell::new(), || self.model.text_encoder_for(encoder, &scripts));
         let mut results = Vec::with_capacity(texts.len());
         for batch in texts.chunks(AT_ONCE) {
@@ -90,7 +90,7 @@ impl NameMaker<'_> {
                 let reader: &TextEncoder = loaded.get_or_init(load).as_ref().map_err(Clone::clone)?;
                 let shares = unread.par_chunks(unread.len().div_ceil(rayon::current_num_threads()));
                 fresh = shares.map(|texts| read_sync(reader.encode(texts))).collect::<Result<Vec<_>>>()?.concat();
-                unread.iter().zip(&fresh).try_for_each(|(text, vector)| kept.put(&digest(text.as_bytes()), vector))?;
+                unread.iter().zip(&fresh).for_each(|(text, vector)| kept.put(&digest(text.as_bytes()), vector));
             }
             let mut fresh = fresh.into_iter();
             let mut vectors = known.into_iter().filter_map(|vector| vector.or_else(|| fresh.next()));

@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::Cache;
 use super::files::failed;
+use super::http::{self, Failure};
 use crate::encoders::Encoder;
 use crate::{ErrorCode, Result, Task};
 
 /// Tries in a row that may bring no new bytes.
-const TRIES: usize = 3;
+const TRIES: u32 = 3;
 
 /// A model on huggingface.co.
 #[derive(Deserialize)]
@@ -61,8 +61,12 @@ impl Source {
         }
 
         let folder = cache.folder.join("sources").join(&self.revision);
-        fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
         let path = folder.join(&file.name);
+        // A whole copy is of use even in a cache that cannot be written to.
+        if file.matches(&path).unwrap_or(false) {
+            return Ok(path);
+        }
+        fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
         let mut copy = File::options().create(true).append(true).open(&path).map_err(failed("write", &path))?;
         copy.lock().map_err(failed("lock", &path))?;
         let label = format!("{model}/{}", file.name);
@@ -74,8 +78,8 @@ impl Source {
         };
         // A copy from an earlier run may be damaged, so one failed check earns a fresh start.
         for _ in 0..2 {
-            resume(&url, &mut copy, file.bytes, |done| cache.report(Task::Download(&label), done, file.bytes))
-                .map_err(|cause| cannot_download(&cause))?;
+            let download = Download { url: &url, label: &label, bytes: file.bytes, cache };
+            download.resume(&mut copy).map_err(|cause| cannot_download(&cause))?;
             if file.matches(&path).map_err(failed("read", &path))? {
                 return Ok(path);
             }
@@ -93,43 +97,65 @@ impl Pinned {
     }
 }
 
-/// Appends to `copy` until it has `total` bytes.
-fn resume(url: &str, copy: &mut File, total: u64, report: impl Fn(u64)) -> io::Result<()> {
-    let mut failures = 0;
-    let mut furthest = copy.metadata()?.len();
-    while copy.metadata()?.len() < total {
-        let outcome = append_rest(url, copy, total, &report);
-        let reached = copy.metadata()?.len();
-        failures = if reached > furthest { 0 } else { failures + 1 };
-        furthest = furthest.max(reached);
-        if failures == TRIES {
-            return outcome.and(Err(io::Error::other("the server sent too few bytes")));
-        }
-    }
-    Ok(())
+/// One file from the hub.
+struct Download<'a> {
+    url: &'a str,
+    label: &'a str,
+    bytes: u64,
+    cache: &'a Cache,
 }
 
-fn append_rest(url: &str, copy: &mut File, total: u64, report: &impl Fn(u64)) -> io::Result<()> {
-    let minute = Some(Duration::from_secs(60));
-    // ureq limits a whole body and not a pause in it, so a long download is a series of resumed ones.
-    let request = ureq::get(url).header("Range", format!("bytes={}-", copy.metadata()?.len())).config();
-    let request = request.tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
-    let request = request.timeout_connect(Some(Duration::from_secs(15)));
-    let response = request.timeout_recv_response(minute).timeout_recv_body(minute).build().call();
-    let response = response.map_err(ureq::Error::into_io)?;
-    if response.status() != ureq::http::StatusCode::PARTIAL_CONTENT {
-        copy.set_len(0)?;
-    }
-    let mut done = copy.metadata()?.len();
-    let mut body = response.into_body().into_reader().take(total - done);
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        let count = body.read(&mut buffer)?;
-        if count == 0 {
-            return Ok(());
+impl Download<'_> {
+    /// Appends to `copy` until it is whole.
+    fn resume(&self, copy: &mut File) -> std::result::Result<(), Failure> {
+        let (mut failures, mut furthest) = (0, copy.metadata()?.len());
+        while copy.metadata()?.len() < self.bytes {
+            let outcome = self.append_rest(copy);
+            let reached = copy.metadata()?.len();
+            if reached > furthest {
+                (failures, furthest) = (0, reached);
+                continue;
+            }
+            failures += 1;
+            let failure = outcome.err().unwrap_or_else(|| io::Error::other("the server sent too few bytes").into());
+            self.wait(failure.wait(failures).filter(|_| failures < TRIES).ok_or(failure)?);
         }
-        copy.write_all(&buffer[..count])?;
-        done += count as u64;
-        report(done);
+        Ok(())
+    }
+
+    fn wait(&self, time: Duration) {
+        let seconds = time.as_secs_f64().ceil() as u64;
+        for second in 0..seconds {
+            self.cache.report(Task::Wait, second, seconds);
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        self.cache.report(Task::Wait, seconds, seconds);
+    }
+
+    fn append_rest(&self, copy: &mut File) -> std::result::Result<(), Failure> {
+        let minute = Some(Duration::from_secs(60));
+        // ureq limits a whole body and not a pause in it, so a long download is a series of resumed ones.
+        let client = http::client().timeout_recv_response(minute).timeout_recv_body(minute);
+        let client = client.timeout_connect(Some(Duration::from_secs(15))).build().new_agent();
+        let mut request = client.get(self.url).header("Range", format!("bytes={}-", copy.metadata()?.len()));
+        if let Some(token) = std::env::var("HF_TOKEN").ok().filter(|token| !token.trim().is_empty()) {
+            request = request.header("Authorization", format!("Bearer {}", token.trim()));
+        }
+        let response = http::accepted(request.call()?)?;
+        if response.status() != ureq::http::StatusCode::PARTIAL_CONTENT {
+            copy.set_len(0)?;
+        }
+        let mut done = copy.metadata()?.len();
+        let mut body = response.into_body().into_reader().take(self.bytes - done);
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            let count = body.read(&mut buffer)?;
+            if count == 0 {
+                return Ok(());
+            }
+            copy.write_all(&buffer[..count])?;
+            done += count as u64;
+            self.cache.report(Task::Download(self.label), done, self.bytes);
+        }
     }
 }

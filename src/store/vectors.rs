@@ -1,15 +1,14 @@
 //! Listings' vectors, remembered by content so that a killed or repeated run does not encode them again.
 //!
 //! An encoder has one file of records that are only ever appended: a key, a vector, and a checksum of both. Beside
-//! it is a hash table of fixed size that says where they are, so that memory does not grow with the cache.
+//! it is a hash table of fixed size that says where they are, so that memory does not grow with the cache. Where
+//! those files cannot be written, nothing is remembered and nothing fails.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::files::failed;
-use crate::Result;
 use crate::digest::{Digest, digest};
 use crate::encoders::Vector;
 
@@ -19,9 +18,8 @@ type Bucket = [[u32; 2]; 16];
 const BUCKETS: u32 = 1 << 17;
 
 pub struct VectorCache {
-    path: PathBuf,
     record_bytes: u64,
-    files: Mutex<Files>,
+    files: Option<Mutex<Files>>,
 }
 
 struct Files {
@@ -32,7 +30,7 @@ struct Files {
 
 impl VectorCache {
     /// The vectors that the encoder with this fingerprint has made until now.
-    pub fn open(cache_folder: &Path, fingerprint: &str, width: usize) -> Result<Self> {
+    pub fn open(cache_folder: &Path, fingerprint: &str, width: usize) -> Self {
         let (folder, record_bytes) = (cache_folder.join("vectors"), 2 * size_of::<Digest>() + width * size_of::<f32>());
         let (path, record_bytes) = (folder.join(fingerprint), record_bytes as u64);
         let open = || {
@@ -44,14 +42,13 @@ impl VectorCache {
             files.index.lock()?;
             files.catch_up(record_bytes).and(files.index.unlock()).map(|()| files)
         };
-        let files = Mutex::new(open().map_err(failed("write", &path))?);
-        Ok(Self { path, record_bytes, files })
+        Self { record_bytes, files: open().ok().map(Mutex::new) }
     }
 
     /// The vector of this title or photo file, unless it is missing or damaged.
     pub fn get(&self, key: &Digest) -> Option<Vector> {
         let mut record = vec![0; self.record_bytes as usize];
-        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = self.files.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         let (_, tag, bucket) = files.bucket(key).ok()?;
         let [_, number] = bucket.into_iter().find(|&[other, number]| other == tag && number > 0)?;
         at(&files.records, u64::from(number - 1) * self.record_bytes).ok()?.read_exact(&mut record).ok()?;
@@ -60,10 +57,11 @@ impl VectorCache {
         Some(bytemuck::pod_collect_to_vec(vector))
     }
 
-    pub fn put(&self, key: &Digest, vector: &[f32]) -> Result<()> {
+    pub fn put(&self, key: &Digest, vector: &[f32]) {
+        let Some(files) = &self.files else { return };
         let mut record = [key, bytemuck::cast_slice(vector)].concat();
         record.extend(digest(&record));
-        let file = &mut self.files.lock().unwrap_or_else(PoisonError::into_inner).records;
+        let file = &mut files.lock().unwrap_or_else(PoisonError::into_inner).records;
         let mut append = || -> io::Result<()> {
             // A killed run may have left half a record, and another process may be writing too.
             file.lock()?;
@@ -73,7 +71,7 @@ impl VectorCache {
             }
             file.write_all(&record).and(file.unlock())
         };
-        append().map_err(failed("write", &self.path))
+        append().ok();
     }
 }
 

@@ -102,15 +102,20 @@ pub fn rows(text: &Text, separator: u8) -> Result<Rows<'static>> {
     Ok(Box::new(std::iter::from_fn(move || records.read().map(|record| Some(record?.row)).transpose())))
 }
 
-pub(super) fn write(text: &Text, separator: u8, editor: Editor<'_>, mut writer: Writer<'_>) -> Result<()> {
-    let mut records = Records::new(text, separator)?;
+/// Writes a file whose separator is `from` with the separator `to`.
+pub(super) fn write(text: &Text, from: u8, to: u8, editor: Editor<'_>, mut writer: Writer<'_>) -> Result<()> {
+    let mut records = Records::new(text, from)?;
     while let Some(Record { row, spelled, line_end }) = records.read()? {
-        let mut cells: Vec<_> = spelled.iter().map(str::to_owned).collect();
+        let mut cells: Vec<_> = if from == to {
+            spelled.iter().map(str::to_owned).collect()
+        } else {
+            row.cells.iter().map(|cell| quoted(cell.into())).collect()
+        };
         for (column, cell) in editor(&row)? {
             cells.resize(cells.len().max(column + 1), String::new());
             cells[column] = quoted(guarded(cell.to_string()));
         }
-        writer.write(&(cells.join(char::from(separator).encode_utf8(&mut [0; 4])) + &line_end))?;
+        writer.write(&(cells.join(char::from(to).encode_utf8(&mut [0; 4])) + &line_end))?;
     }
     Ok(())
 }

@@ -3,12 +3,16 @@
 use std::io::Write;
 
 use rust_xlsxwriter::Workbook;
+use rust_xlsxwriter::utility::column_number_to_name;
 
-use super::{Cell, unwritable};
+use super::{Cell, Row, TextStyle, at_row, unwritable};
 use crate::Result;
 
 /// What makes a spreadsheet run a cell as a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+const MAX_XLSX_ROWS: usize = 1 << 20;
+/// In UTF-16 units.
+const MAX_XLSX_CELL: usize = 32_767;
 
 pub enum Fresh<'a> {
     Csv(Box<csv::Writer<&'a mut dyn Write>>),
@@ -16,10 +20,26 @@ pub enum Fresh<'a> {
 }
 
 impl<'a> Fresh<'a> {
-    /// `for_excel` adds the byte order mark without which Excel garbles UTF-8.
-    pub fn csv(for_excel: bool, output: &'a mut dyn Write) -> Result<Self> {
+    pub fn delimited(TextStyle { separator, for_excel }: TextStyle, output: &'a mut dyn Write) -> Result<Self> {
         output.write_all(if for_excel { "\u{feff}" } else { "" }.as_bytes()).map_err(unwritable)?;
-        Ok(Self::Csv(csv::WriterBuilder::new().flexible(true).from_writer(output).into()))
+        let writer = csv::WriterBuilder::new().delimiter(separator.unwrap_or(b',')).flexible(true).from_writer(output);
+        Ok(Self::Csv(writer.into()))
+    }
+
+    /// Fails if a row is past what Excel can hold. `header` names its columns.
+    pub fn check_fits_xlsx(row: &Row, header: &Row) -> Result<()> {
+        let too_many = || format!("XLSX holds only {MAX_XLSX_ROWS} rows");
+        let too_long = |column: usize| {
+            let name = header.text(column).map(|name| format!(" (\"{name:.60}\")")).unwrap_or_default();
+            let letters = column_number_to_name(column as u16);
+            format!("the cell in column {letters}{name} is longer than the {MAX_XLSX_CELL} characters that XLSX holds")
+        };
+        let is_too_long = |cell: &str| cell.len() > MAX_XLSX_CELL && cell.encode_utf16().count() > MAX_XLSX_CELL;
+        // A header that the file only implies is row 0, and takes a row too.
+        let rows = row.number + usize::from(header.number == 0);
+        let cause =
+            row.cells.iter().position(is_too_long).map(too_long).or_else(|| (rows > MAX_XLSX_ROWS).then(too_many));
+        cause.map_or(Ok(()), |cause| Err(at_row(row.number, format!("{cause}; name a .csv file as the result"))))
     }
 
     pub fn xlsx(output: &'a mut dyn Write) -> Result<Self> {

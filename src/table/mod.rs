@@ -8,7 +8,6 @@ mod fresh;
 mod json_lines;
 mod source;
 mod workbook;
-mod workbook_edits;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -24,6 +23,8 @@ use crate::{Error, ErrorCode, Result};
 pub const HEADER_ROWS: usize = 20;
 /// As in Excel.
 const MAX_COLUMNS: usize = 16_384;
+/// Of a workbook or a gzip file, which are held in memory.
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Row {
@@ -72,6 +73,15 @@ pub type Edits = Vec<(usize, Cell)>;
 pub type Editor<'a> = &'a mut dyn FnMut(&Row) -> Result<Edits>;
 pub type Rows<'a> = Box<dyn Iterator<Item = Result<Row>> + 'a>;
 
+/// How rows are written as CSV or TSV.
+#[derive(Clone, Copy)]
+pub struct TextStyle {
+    /// `None` keeps the file's own, or else takes commas.
+    pub separator: Option<u8>,
+    /// Writes Unicode with the byte order mark without which Excel garbles it. Otherwise text keeps its encoding.
+    pub for_excel: bool,
+}
+
 pub enum Table {
     Delimited(Text, u8),
     JsonLines(Text, Vec<String>),
@@ -89,6 +99,7 @@ impl Table {
             let filled = rows.map_while(Result::ok).take(1000).filter(|row| row.width() > 0);
             std::cmp::Reverse(fit(&Vec::from_iter(filled.take(3 * HEADER_ROWS))))
         };
+        let source = source.unpacked()?;
         if crate::text::is_workbook(&source.start()?) {
             return workbook::Sheet::open(&source, fit).map(Self::Sheet);
         }
@@ -147,20 +158,21 @@ impl Table {
             Self::Delimited(_, b'\t') => Some("tsv"),
             Self::Delimited(..) => Some("csv"),
             Self::JsonLines(..) => Some("jsonl"),
-            Self::Sheet(sheet) => sheet.xlsx.as_ref().map(|_| "xlsx"),
+            Self::Sheet(sheet) => sheet.xlsx.as_ref().map(|_| if sheet.has_macros { "xlsm" } else { "xlsx" }),
             _ => None,
         }
     }
 
-    /// The file again, with edits. Text keeps its encoding, unless it is `for_excel`, which needs a byte order mark.
-    pub fn write(&self, editor: Editor<'_>, for_excel: bool, output: &mut dyn Write) -> Result<()> {
+    /// The file again, with edits.
+    pub fn write(&self, header: &Row, editor: Editor<'_>, style: TextStyle, output: &mut dyn Write) -> Result<()> {
         match self {
-            Self::Delimited(text, separator) => {
-                delimited::write(text, *separator, editor, text.writer(for_excel, output)?)
+            Self::Delimited(text, own) => {
+                let writer = text.writer(style.for_excel, output)?;
+                delimited::write(text, *own, style.separator.unwrap_or(*own), editor, writer)
             }
             Self::JsonLines(text, keys) => json_lines::write(text, keys, editor, text.writer(false, output)?),
-            Self::Sheet(workbook::Sheet { name, rows, xlsx: Some(file) }) => {
-                workbook_edits::write(file, name, rows, editor, output)
+            Self::Sheet(workbook::Sheet { name, rows, xlsx: Some(file), .. }) => {
+                workbook::write(file, name, header, rows, editor, output)
             }
             _ => Err(bad("this kind of file cannot be written; save it as XLSX or CSV")),
         }

@@ -6,22 +6,36 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{at_row, bad, unreadable, unwritable};
-use crate::Result;
+use super::{MAX_UNPACKED_BYTES, at_row, bad, unreadable, unwritable};
+use crate::{Result, text};
 
 const MAX_ROW_BYTES: u64 = 16 << 20;
 
 /// Bytes that can be read from the start any number of times.
-pub struct Source(Box<dyn Fn() -> io::Result<Box<dyn Read>> + Send + Sync>);
+#[derive(Clone)]
+pub struct Source(Arc<dyn Fn() -> io::Result<Box<dyn Read>> + Send + Sync>);
 
 impl Source {
     pub fn new<R: Read + 'static>(open: impl Fn() -> io::Result<R> + Send + Sync + 'static) -> Self {
-        Self(Box::new(move || Ok(Box::new(open()?))))
+        Self(Arc::new(move || Ok(Box::new(open()?))))
     }
 
     pub fn of(bytes: impl Into<Arc<[u8]>>) -> Self {
         let bytes = bytes.into();
         Self::new(move || Ok(io::Cursor::new(bytes.clone())))
+    }
+
+    /// Fails if the bytes can no longer be had, as when their file has changed.
+    pub fn check(&self) -> Result<()> {
+        self.start().map(drop)
+    }
+
+    /// The same source, or what it holds if it is gzip.
+    pub(super) fn unpacked(self) -> Result<Self> {
+        if !text::is_gzip(&self.start()?) {
+            return Ok(self);
+        }
+        text::gunzip(&self.first(MAX_UNPACKED_BYTES)?, MAX_UNPACKED_BYTES as usize).map(Self::of).map_err(bad)
     }
 
     /// Enough to tell what kind of file it is.
@@ -61,7 +75,7 @@ pub(super) fn end_row(reader: &Reader, number: usize) -> Result<()> {
 impl Text {
     pub(super) fn new(source: Source) -> Result<Self> {
         let marked = Encoding::for_bom(&source.start()?).map(|(encoding, _)| encoding);
-        let encoding = marked.map_or_else(|| source.0().and_then(crate::text::encoding_of), Ok).map_err(unreadable)?;
+        let encoding = marked.map_or_else(|| source.0().and_then(text::encoding_of), Ok).map_err(unreadable)?;
         Ok(Self { source, encoding, byte_order_mark: marked.is_some() })
     }
 

@@ -137,6 +137,13 @@ impl Taxonomy {
         self.path_names(category).join(SEPARATOR)
     }
 
+    /// Whether a category lies off the path of each of a row's `labels`. A label that stops higher up, or goes on
+    /// further down, is not wrong.
+    pub fn contradicts(&self, category: usize, labels: &[usize]) -> bool {
+        let is_below = |lower, upper| self.lineage(lower).any(|above| above == upper);
+        !labels.is_empty() && labels.iter().all(|&label| !is_below(label, category) && !is_below(category, label))
+    }
+
     /// A category and all that lies below it.
     pub fn subtree(&self, category: usize) -> std::ops::Range<usize> {
         let below = self.categories[category + 1..].iter().take_while(|other| other.parent >= Some(category));

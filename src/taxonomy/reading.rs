@@ -12,32 +12,41 @@ impl Taxonomy {
             if bytes.len() > Self::MAX_BYTES {
                 return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)));
             }
-            if has_cells(bytes, file_name) {
-                #[cfg(feature = "formats")]
-                return super::tables::read(bytes).map_err(bad);
-                #[cfg(not(feature = "formats"))]
-                return Err(bad("it is a table; turn it into JSON with `aislewise taxonomy`"));
+            #[cfg(feature = "formats")]
+            if text::is_gzip(bytes) {
+                let unpacked = text::gunzip(bytes, Self::MAX_BYTES).map_err(bad)?;
+                return read_layout(&unpacked, file_name.trim_end_matches(".gz"));
             }
-            let text = text::decode(bytes).map_err(bad)?;
-            match text.trim_start().chars().next() {
-                Some('{' | '[') => json::read(&text),
-                Some('/' | '`') if file_name.ends_with(".json") => json::read(&text),
-                Some('<') => Err(bad("this is HTML or XML; a taxonomy is JSON, a table, or a list of paths")),
-                _ => path_list::read(&text),
-            }
+            read_layout(bytes, file_name)
         };
         parse().and_then(Self::checked).map_err(|error| error.within(file_name))
     }
 
-    /// Whether it takes the `formats` feature to read a file: a spreadsheet, CSV, or text that is not Unicode.
+    /// Whether it takes the `formats` feature to read a file: a spreadsheet, CSV, gzip, or text that is not Unicode.
     pub fn is_table(bytes: &[u8], file_name: &str) -> bool {
-        has_cells(bytes, file_name) || encoding_rs::UTF_8.decode(bytes).2
+        has_cells(bytes, file_name) || text::is_gzip(bytes) || encoding_rs::UTF_8.decode(bytes).2
     }
 
     /// Reads a file of any layout.
     #[cfg(feature = "native")]
     pub fn read(path: &std::path::Path) -> Result<Self> {
         Self::parse(&crate::store::files::read(path, Self::MAX_BYTES)?, &path.display().to_string())
+    }
+}
+
+fn read_layout(bytes: &[u8], file_name: &str) -> Result<Taxonomy> {
+    if has_cells(bytes, file_name) {
+        #[cfg(feature = "formats")]
+        return super::tables::read(bytes).map_err(bad);
+        #[cfg(not(feature = "formats"))]
+        return Err(bad("it is a table; turn it into JSON with `aislewise taxonomy`"));
+    }
+    let text = text::decode(bytes).map_err(bad)?;
+    match text.trim_start().chars().next() {
+        Some('{' | '[') => json::read(&text),
+        Some('/' | '`') if file_name.ends_with(".json") => json::read(&text),
+        Some('<') => Err(bad("this is HTML or XML; a taxonomy is JSON, a table, or a list of paths")),
+        _ => path_list::read(&text),
     }
 }
 

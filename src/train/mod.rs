@@ -119,6 +119,7 @@ pub fn train(
     cache: &Cache,
 ) -> Result<(Model, Summary)> {
     settings.check()?;
+    crate::eval::check_labels(model.taxonomy(), listings.len(), labels.chunks(1))?;
     model.prepare_for_training(labels, listings.iter().any(|listing| listing.features.is_some()))?;
     let mut classifier = Classifier::new(model).remembering(cache);
     let (mut rows, troubles) = read(&mut classifier, listings, labels, cache)?;

@@ -49,6 +49,12 @@ pub fn new_manifest(quality: JsValue, scripts: JsValue, parts: JsValue) -> Resul
     Ok(to_js(&manifest))
 }
 
+/// Whether a name is one that a model's file has while it is being written.
+#[wasm_bindgen(js_name = isDraftName)]
+pub fn is_draft_name(name: &str) -> bool {
+    ModelFile::is_draft_name(name)
+}
+
 /// The name that a model's file with this content has.
 #[wasm_bindgen(js_name = contentName)]
 pub fn content_name(content: &[u8]) -> String {

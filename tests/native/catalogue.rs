@@ -5,7 +5,7 @@ use aislewise::taxonomy::Labels;
 use aislewise::{Catalogue, ErrorCode, Result};
 use proptest::prelude::*;
 
-use crate::support::{SHOP, cells, parse, seeded, shared, utf16, xlsx};
+use crate::support::{SHOP, answered_as, cells, gzip, parse, seeded, shared, utf16, xlsx};
 
 const CLEAN: &str =
     "sku,title,category\n0017,\"Café mug, red\",Home > Kitchen > Mugs\n18,55\" sofa 25 €,Home > Sofas\n";
@@ -33,10 +33,7 @@ fn titles_and_labels(catalogue: &Catalogue, tree: &str) -> Vec<(String, Vec<Stri
 
 /// With every product confidently in the tree's last category.
 fn answered(bytes: impl AsRef<[u8]>, tree: &str) -> Vec<u8> {
-    let (taxonomy, mut output) = (parse(tree), Vec::new());
-    let placements = &mut std::iter::repeat(Ok(Placement::chosen(taxonomy.categories().len() - 1)));
-    open(bytes).unwrap().write_answers(&taxonomy, placements, Format::Same, &mut output).unwrap();
-    output
+    answered_as(&open(bytes).unwrap(), tree, Format::Same).unwrap().0
 }
 
 /// The file, the rows to review, and the summary.
@@ -69,7 +66,7 @@ fn a_catalogue_reads_the_same_however_it_was_saved() {
             .into(),
     ];
     let rows = [["Stock", ""], ["", ""], ["Name", "Category"], expected[0].into(), expected[1].into()];
-    let others = [windows_1252(&separated(";")), utf16(&separated("\t")), xlsx(&[&[["Notes", ""]], &rows])];
+    let others = [windows_1252(&separated(";")), utf16(&separated("\t")), xlsx(&[&[["Notes", ""]], &rows]), gzip(FEED)];
     for bytes in texts.map(String::into_bytes).into_iter().chain(others) {
         let expected = expected.map(|(title, path)| (title.to_owned(), vec![path.to_owned()]));
         assert_eq!(titles_and_labels(&open(&bytes).unwrap(), SHOP), expected, "{}", String::from_utf8_lossy(&bytes));
@@ -137,7 +134,7 @@ fn fill_writes_only_whole_confident_paths_into_the_empty_cell_of_a_products_firs
 #[test]
 fn fill_refuses_a_tree_that_the_platform_would() {
     let cases = [
-        (SHOPIFY, "Product Category", "github.com/Shopify/product-taxonomy"),
+        (SHOPIFY, "Product Category", "product-taxonomy/releases/latest/download/categories.en.txt.gz"),
         (FEED, "google_product_category", "google.com/basepages"),
         (SHOPIFY, "Aisle", "there is no column \"Aisle\""),
         (SHOPIFY, "Title", "holds the titles"),

@@ -1,10 +1,10 @@
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::sync::mpsc;
+use std::time::Instant;
 
-use crate::support::{Scratch, cells, photo};
+use crate::support::{Scratch, cells, photo, server};
 
 const FLAGS: &str = "--taxonomy shop.txt --quality compact";
 
@@ -32,30 +32,26 @@ fn a_folder_of_photos_is_a_catalogue_and_a_bad_photo_marks_only_its_row() {
 
 #[test]
 fn photo_urls_are_fetched_only_when_asked_with_retries_a_cap_and_a_cache() {
-    let (scratch, listener) = (Scratch::new(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (host, (sender, requests)) = (listener.local_addr().unwrap(), mpsc::channel());
-    std::thread::spawn(move || {
-        let mut is_busy = true;
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-            let path = head[0].split(' ').nth(1).unwrap().to_owned();
-            let (status, body) = match path.as_str() {
-                "/mug" if std::mem::take(&mut is_busy) => (503, Vec::new()),
-                "/mug" => (200, fs::read(photo("mug.png")).unwrap()),
-                "/huge" => (200, vec![0; 33 << 20]),
-                _ => (404, Vec::new()),
-            };
-            sender.send(path).ok();
-            write!(stream, "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len()).ok();
-            stream.write_all(&body).ok();
-        }
+    let (scratch, (sender, requests), mut refused) = (Scratch::new(), mpsc::channel(), None::<Instant>);
+    let host = server(move |request| {
+        let path = request[0].split(' ').nth(1).unwrap();
+        sender.send(path.to_owned()).ok();
+        assert!(!request.concat().contains("made-up"));
+        let (status, body) = match path {
+            "/mug" if refused.get_or_insert_with(Instant::now).elapsed().as_secs() < 2 => {
+                ("429 X\r\nRetry-After: 2", Vec::new())
+            }
+            "/mug" => ("200 X", fs::read(photo("mug.png")).unwrap()),
+            "/huge" => ("200 X", vec![0; 33 << 20]),
+            _ => ("404 X", Vec::new()),
+        };
+        (status.into(), body)
     });
-    scratch
-        .write("rows.csv", format!("title,image\n,http://{host}/mug\nSofa,http://{host}/gone\n,http://{host}/huge\n"));
+    scratch.write("rows.csv", format!("title,image\n,{host}/mug\nSofa,{host}/gone\n,{host}/huge\n"));
     scratch.run("build shop.txt -o model");
     let run = |flags: &str| {
         let mut command = scratch.command(&format!("classify rows.csv -o out.csv --model model{flags}"));
+        command.env("HF_TOKEN", "made-up");
         let log = command.env("AISLEWISE_CACHE", scratch.path("cache")).env("NO_PROXY", "127.0.0.1").output().unwrap();
         let mut paths: Vec<_> = requests.try_iter().collect();
         paths.sort();

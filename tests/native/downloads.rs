@@ -1,16 +1,17 @@
 //! Against a stand-in for the hub on this machine, which serves small text's files out of the real cache.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc;
+use std::time::{Duration, Instant, SystemTime};
 
 use aislewise::Cache;
 use aislewise::encoders::Encoder;
 
-use crate::support::{Scratch, fails};
+use crate::support::{Scratch, fails, server};
 
 const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 
@@ -94,4 +95,57 @@ fn weights_come_from_a_named_folder_with_no_download() {
     }
     assert!(answers(suggest(&scratch, &url).args(["--weights", "weights"])));
     assert_eq!(starts.try_iter().count(), 0);
+}
+
+#[test]
+fn a_busy_hub_is_left_alone_for_as_long_as_it_asks() {
+    let headers: [fn() -> String; 4] = [
+        || "Retry-After: 2".into(),
+        || format!("Retry-After: {}", httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3))),
+        || "RateLimit: \"resolvers\";r=0;t=2".into(),
+        || "RateLimit: limit=9, remaining=0, reset=2".into(),
+    ];
+    for header in headers {
+        let ((sender, times), mut is_busy) = (mpsc::channel(), true);
+        let hub = server(move |_| {
+            sender.send(Instant::now()).ok();
+            let status = if std::mem::take(&mut is_busy) { format!("429 X\r\n{}", header()) } else { "404 X".into() };
+            (status, Vec::new())
+        });
+        fails(&mut suggest(&Scratch::new(), &hub), &["Waiting", "404"]);
+        let times = Vec::from_iter(times.try_iter());
+        assert!(times.len() == 2 && times[1] - times[0] >= Duration::from_secs(2), "{}: {times:?}", header());
+    }
+    let hub = server(|_| ("429 X\r\nRetry-After: 86400".into(), Vec::new()));
+    fails(&mut suggest(&Scratch::new(), &hub), &["429", "asks to wait 86400 s"]);
+}
+
+#[test]
+fn the_token_goes_to_the_hub_and_not_to_where_it_redirects() {
+    let (sender, tokens) = mpsc::channel();
+    let noting = |status: String| {
+        let sender = sender.clone();
+        server(move |request| {
+            sender.send(request.iter().any(|line| line == "authorization: Bearer made-up")).ok();
+            (status.clone(), Vec::new())
+        })
+    };
+    let hub = noting(format!("302 X\r\nLocation: {}/file", noting("404 X".into())));
+    fails(suggest(&Scratch::new(), &hub).env("HF_TOKEN", "made-up"), &["404"]);
+    assert_eq!(Vec::from_iter(tokens.try_iter()), [true, false]);
+}
+
+#[test]
+fn a_socks_proxy_is_not_bypassed() {
+    let (proxy, (sender, greetings)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let address = format!("socks5://{}", proxy.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in proxy.incoming().flatten() {
+            let mut version = [0];
+            stream.read_exact(&mut version).ok().and_then(|()| sender.send(version).ok());
+        }
+    });
+    let ((hub, direct), scratch) = (hub(0, |_| Vec::new()), Scratch::new());
+    fails(suggest(&scratch, &hub).env("NO_PROXY", "").env("ALL_PROXY", address), &["cannot download"]);
+    assert_eq!((greetings.try_recv(), direct.try_iter().count()), (Ok([5]), 0));
 }

@@ -96,3 +96,17 @@ fn publishers_own_files_are_read() {
         assert!(parse(&taxonomy.to_json()) == taxonomy, "{name}");
     }
 }
+
+#[test]
+fn a_gzipped_tree_is_read_as_the_file_that_it_holds() {
+    for (name, tree) in
+        [("tree.txt", "gid://shopify/a : Toys\ngid://shopify/b : Home\n"), ("tree.csv", "1,Toys\n2,Home\n")]
+    {
+        let (packed, packed_name) = (crate::support::gzip(tree), format!("{name}.gz"));
+        assert_eq!(Taxonomy::parse(&packed, &packed_name).unwrap(), Taxonomy::parse(tree.as_bytes(), name).unwrap());
+        let cut_off = Taxonomy::parse(&packed[..packed.len() - 5], &packed_name).unwrap_err();
+        assert!(cut_off.to_string().contains(".gz: it cannot be unpacked"), "{cut_off}");
+    }
+    let huge = Taxonomy::parse(&crate::support::gzip(vec![b'a'; Taxonomy::MAX_BYTES + 1]), "tree").unwrap_err();
+    assert!(huge.to_string().contains("unpacked, it is larger than the limit"), "{huge}");
+}

@@ -12,7 +12,10 @@ mod languages;
 mod layouts;
 mod model_folder;
 mod names;
+#[cfg(unix)]
+mod outputs;
 mod photos;
+mod results;
 mod scores;
 mod support;
 mod taxonomy;

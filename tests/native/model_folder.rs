@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs;
 
+use aislewise::Model;
 use aislewise::model::{Manifest, Part};
 
 use crate::support::Scratch;
@@ -25,18 +28,45 @@ fn a_built_model_answers_as_its_taxonomy_does_without_the_cache() {
 }
 
 #[test]
-fn building_again_shares_the_encoders_and_removes_only_its_own_stale_files() {
+fn a_models_files_stay_until_the_build_after_next_and_others_files_for_ever() {
     let scratch = Scratch::new();
     let first = build(&scratch, "shop.txt");
-    scratch.write("model/notes.txt", "mine");
-    scratch.write("other.txt", "Mugs\nKettles\n");
-    let second = build(&scratch, "other.txt");
+    let others = ["notes.txt", "0123456789abcdef0123456789abcdef.bin", ".notes.backup"];
+    for name in others.into_iter().chain([".manifest.json.a1B2c3"]) {
+        scratch.write(&format!("model/{name}"), "mine");
+    }
+    let assert_holds = |models: [&Manifest; 2]| {
+        let names = models.into_iter().flat_map(Manifest::files).map(|file| file.name.as_str());
+        let expected = BTreeSet::from_iter(names.chain(others).chain(["manifest.json"]).map(OsString::from));
+        let entries = fs::read_dir(scratch.path("model")).unwrap();
+        assert_eq!(BTreeSet::from_iter(entries.map(|entry| entry.unwrap().file_name())), expected);
+    };
+    scratch.write("second.txt", "Mugs\nKettles\n");
+    scratch.write("third.txt", "Mugs\nSofas\n");
+    let second = build(&scratch, "second.txt");
     assert_eq!(first.parts[&Part::Photo], second.parts[&Part::Photo]);
-    assert_eq!(fs::read_dir(scratch.path("model")).unwrap().count(), second.files().count() + 2);
+    assert_holds([&first, &second]);
+    assert_holds([&second, &build(&scratch, "third.txt")]);
 
     scratch.write("model/manifest.json", r#"{"name": "My app"}"#);
     scratch.fails("build shop.txt -o model", &["choose another folder"]);
     assert!(scratch.read("model/manifest.json").contains("My app"));
+}
+
+#[test]
+fn builds_into_one_folder_at_once_leave_a_whole_model() {
+    let scratch = Scratch::new();
+    let models = ["Mugs", "Kettles", "Sofas"].map(|name| {
+        scratch.write("tree.txt", format!("Hats\n{name}\n"));
+        scratch.run(&format!("build tree.txt -o {name}"));
+        Model::open(&scratch.path(name)).unwrap()
+    });
+    let folder = scratch.path("model");
+    for _ in 0..12 {
+        std::thread::scope(|scope| models.iter().for_each(|model| drop(scope.spawn(|| model.save(&folder).unwrap()))));
+        let manifest = Manifest::parse(scratch.read("model/manifest.json").as_bytes()).unwrap();
+        assert!(manifest.files().all(|file| folder.join(&file.name).exists()));
+    }
 }
 
 #[test]
@@ -46,7 +76,7 @@ fn a_damaged_or_newer_folder_gets_an_error_that_says_what_to_do() {
     let (suggest, json) = ("suggest --title Mug --model model", scratch.read("model/manifest.json"));
     let [names, taxonomy] = [Part::SmallTextNames, Part::Taxonomy].map(|part| &manifest.parts[&part][0].name);
     let manifests = [
-        (r#"{"format": 2, "anything": []}"#.to_owned(), "upgrade aislewise"),
+        (r#"{"format": 99, "anything": []}"#.to_owned(), "upgrade aislewise"),
         (json[..100].to_owned(), "not an aislewise manifest"),
         (json.replace(names, "../shop.txt"), "not a content hash"),
         (json.replace("compact", "best"), "no files for LargeText"),

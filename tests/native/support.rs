@@ -1,8 +1,9 @@
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use aislewise::Taxonomy;
+use aislewise::catalogue::{Format, Placement};
+use aislewise::{Catalogue, Taxonomy};
 use calamine::Reader;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -41,6 +42,35 @@ pub fn shared(name: &str) -> Option<PathBuf> {
 
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(content.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The file and the summary, with every product confidently in the tree's last category.
+pub fn answered_as(catalogue: &Catalogue, tree: &str, format: Format) -> aislewise::Result<(Vec<u8>, String)> {
+    let (taxonomy, mut output) = (parse(tree), Vec::new());
+    let placements = &mut std::iter::repeat(Ok(Placement::chosen(taxonomy.categories().len() - 1)));
+    let summary = catalogue.write_answers(&taxonomy, placements, format, &mut output)?;
+    Ok((output, summary.to_string()))
+}
+
+/// Serves on this machine what `answer` makes of each request's lines: a status with any headers, and a body.
+pub fn server(mut answer: impl FnMut(&[String]) -> (String, Vec<u8>) + Send + 'static) -> String {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = std::io::BufReader::new(&stream).lines().map_while(Result::ok);
+            let (status, body) = answer(&Vec::from_iter(lines.take_while(|line| !line.is_empty())));
+            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len()).ok();
+            stream.write_all(&body).ok();
+        }
+    });
+    url
 }
 
 /// A workbook whose cells are numbers and formulas where they look like them.

@@ -1,12 +1,15 @@
 use std::fs;
 
 use aislewise::encoders::noise;
+use aislewise::eval::evaluate;
 use aislewise::model::{Manifest, Part};
+use aislewise::train::{Settings, train};
+use aislewise::{Cache, Classifier, Decoding, Listing, Model, Options, Quality};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 
-use crate::support::Scratch;
+use crate::support::{SHOP, Scratch, parse};
 
 /// Made-up brands, which say nothing to the encoders. `Home > Kitchen` and `Men` are parents.
 const BRANDS: [(&str, &str); 5] = [
@@ -200,4 +203,20 @@ fn a_report_compares_models_and_keeps_users_text_as_text() {
     );
     assert!(report.contains("Gains over names") && report.matches("<svg").count() == 5);
     assert!(!report.contains("<script") && !report.contains("http"));
+}
+
+#[test]
+fn labels_that_do_not_match_the_listings_are_an_error() {
+    let (cache, options) = (Cache::new().unwrap(), Options::default());
+    let model = || Model::from_names(parse(SHOP), Some(Quality::Compact), cache.clone()).unwrap();
+    let listings = ["Mug", "Hat"].map(|title| Listing { title: Some(title.into()), ..Listing::default() });
+    for (labels, expected) in [(&[0][..], "2 listings, but labels for 1"), (&[0, 0, 0], "for 3"), (&[0, 99], "index 1")]
+    {
+        let error = train(model(), &listings, labels, &Settings::default(), &cache).map(drop).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+    for (labels, expected) in [(vec![], "labels for 0"), (vec![vec![0], vec![]], "index 1 has no label")] {
+        let outcomes = evaluate(&mut Classifier::new(model()), (&listings, &labels), &options, Decoding::Exact, |_| ());
+        assert!(outcomes.unwrap_err().to_string().contains(expected));
+    }
 }

@@ -21,8 +21,8 @@ fn each_change_is_reported_and_what_was_learned_follows_the_id() {
     let rows = (0..100).map(|at| format!("{} model {at},{}\n", brands[at % 5].0, brands[at % 5].1));
     scratch.write("rows.csv", format!("title,category\n{}", rows.collect::<String>()));
     for head in ["ttc", "flat"] {
-        scratch.run(&format!("train rows.csv --taxonomy old.json -o model --head {head}"));
-        scratch.run("build new.json --from model -o model");
+        scratch.run(&format!("train rows.csv --taxonomy old.json -o old --head {head}"));
+        scratch.run("build new.json --from old -o model");
         let ids = |title: &str| {
             let answer = scratch.json(&format!("suggest --json --model model --top 9 --title {title}"));
             Vec::from_iter(answer["suggestions"].as_array().unwrap().iter().map(|path| path["id"].clone()))

@@ -16,6 +16,8 @@ pub struct Entry {
     pub taxonomy: Taxonomy,
     /// The row number and title that go with each outcome.
     pub rows: Vec<(usize, String)>,
+    /// All the labels of each of those rows.
+    pub labels: Vec<Vec<usize>>,
     pub outcomes: Vec<Outcome>,
     pub scores: Scores,
 }

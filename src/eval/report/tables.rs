@@ -73,14 +73,10 @@ pub fn weakest(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
     table(&["Category", "Rows", "Right"], weak.into_iter().take(LISTED).map(row))
 }
 
-pub fn disputed(Entry { taxonomy, outcomes, rows, .. }: &Entry) -> Markup {
-    let disputes = outcomes.iter().zip(rows).filter_map(|(outcome, row)| {
+pub fn disputed(Entry { taxonomy, outcomes, rows, labels, .. }: &Entry) -> Markup {
+    let disputes = outcomes.iter().zip(rows).zip(labels).filter_map(|((outcome, row), labels)| {
         let sure = outcome.answer.as_ref().ok()?.confident.as_ref()?;
-        taxonomy.lineage(outcome.label).all(|category| category != sure.category()).then_some((
-            row,
-            outcome.label,
-            sure,
-        ))
+        taxonomy.contradicts(sure.category(), labels).then(|| (row, labels[0], sure))
     });
     let mut disputes = Vec::from_iter(disputes);
     disputes.sort_by(|a, b| b.2.probability.total_cmp(&a.2.probability));

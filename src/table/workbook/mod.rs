@@ -1,13 +1,18 @@
 //! One sheet of an Excel file.
 
+mod edits;
+mod package;
+mod ranges;
+
 use std::io::{self, Cursor, Read};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, Xlsx};
+pub use edits::write;
+use package::Package;
 
-use super::{MAX_COLUMNS, Row, Rows, Source, bad, too_wide};
+use super::{MAX_COLUMNS, MAX_UNPACKED_BYTES, Row, Rows, Source, bad, too_wide};
 use crate::{Error, Result};
 
-const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 /// For a sheet's text, and the gaps between its cells. A small file can repeat one long text in millions of cells.
 const MAX_SHEET_BYTES: usize = 256 << 20;
 /// Of each sheet, the rows that are looked at to choose one.
@@ -18,6 +23,8 @@ pub struct Sheet {
     pub(super) rows: Vec<Row>,
     /// The whole file, unless it is in the older XLS format.
     pub(super) xlsx: Option<Vec<u8>>,
+    /// Excel opens a workbook with macros only under the extension that says so.
+    pub(super) has_macros: bool,
 }
 
 enum Workbook<'a> {
@@ -47,7 +54,8 @@ impl Sheet {
             ranked.into_iter().min_by(|a, b| a.0.cmp(&b.0)).ok_or_else(|| bad("it has no visible sheet"))?;
         let rows = workbook.rows(&name, usize::MAX)?;
         drop(workbook);
-        Ok(Self { name, rows, xlsx: is_xlsx.then_some(file) })
+        let has_macros = is_xlsx && Package::open(&file)?.has_macros()?;
+        Ok(Self { name, rows, has_macros, xlsx: is_xlsx.then_some(file) })
     }
 }
 
@@ -130,6 +138,6 @@ fn too_large() -> Error {
     bad(format!("unpacked, it is larger than the limit of {} MiB; save it as CSV", MAX_UNPACKED_BYTES >> 20))
 }
 
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+fn damaged(cause: impl std::fmt::Display) -> Error {
     bad(format!("it cannot be read as an Excel file ({cause}); save it as XLSX with no password, or as CSV"))
 }
