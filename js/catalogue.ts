@@ -14,7 +14,7 @@ export interface Columns {
 
 export interface CatalogueOptions {
   columns?: Columns;
-  /** `"csv"` or `"xlsx"`, for a result of another kind than the file. */
+  /** `"csv"`, `"tsv"` or `"xlsx"`, for a result of another kind than the file. */
   extension?: string;
   assetsUrl?: string | URL;
 }
@@ -57,7 +57,7 @@ export async function readCatalogue(
   try {
     const tools = await startToolsThread(settingOf({ assetsUrl }, life.signal));
     const bytes = await startOf(file, await tools.call((remote) => remote.maxCatalogueBytes()));
-    const stem = file.name.replace(/.*[/\\]|\.\w+$/g, "");
+    const stem = file.name.replace(/.*[/\\]|\.\w+(\.gz)?$/g, "");
     return {
       ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns, extension))),
       checkFill: (taxonomy, column) => tools.call((remote) => remote.checkFill(JSON.stringify(taxonomy), column)),

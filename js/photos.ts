@@ -1,15 +1,13 @@
-import { platform } from "#platform";
-import { transfer } from "comlink";
-import { AislewiseError, undecodable } from "./errors.js";
+import { Decoder } from "./decoder.js";
+import type { AislewiseError } from "./errors.js";
 import type { Bytes } from "./model/parts.js";
 import { once } from "./promises.js";
 import type { Encoder } from "./threads/encoder.js";
-import { type Owner, startCpuThread, startToolsThread } from "./threads/thread.js";
+import type { Owner } from "./threads/thread.js";
 import type { Photo } from "./types.js";
 
 /** How many different photos that are not files are known again by their pixels. */
 const RECENT = 16;
-const MAX_BYTES = 256 << 20;
 
 /** Starts encoding a decoded photo, or joins the work that has started. */
 export type Encode = () => Promise<Float32Array>;
@@ -18,14 +16,14 @@ export type Encode = () => Promise<Float32Array>;
 export class Photos {
   readonly #files = new WeakMap<Blob, Promise<Encode>>();
   readonly #recent: { pixels: Bytes; encode: Encode }[] = [];
-  // Decoding has a worker of its own: a large photo would keep titles waiting.
-  readonly #imageDecoder = once(() => startCpuThread(this.owner));
-  readonly #fileDecoder = once(() => startToolsThread(this.owner));
+  readonly #decoder: Decoder;
 
   constructor(
     private readonly encoder: Encoder,
-    private readonly owner: Owner,
-  ) {}
+    owner: Owner,
+  ) {
+    this.#decoder = new Decoder(owner);
+  }
 
   /** Fails, before anything is downloaded for it, if this is no photo. */
   decode(photo: Photo): Promise<Encode> {
@@ -39,7 +37,7 @@ export class Photos {
 
   async #decode(photo: Photo): Promise<Encode> {
     const source = photo instanceof ArrayBuffer || ArrayBuffer.isView(photo) ? new Blob([photo]) : photo;
-    const pixels = await this.#pixelsOf(source);
+    const pixels = await this.#decoder.pixelsOf(source);
     const known = this.#recent.find((other) => other.pixels.every((value, index) => value === pixels[index]));
     if (known) return known.encode;
     const encode = this.#encoding(pixels);
@@ -54,18 +52,5 @@ export class Photos {
       pixels = new Uint8Array();
       return vector;
     });
-  }
-
-  async #pixelsOf(source: ImageBitmapSource): Promise<Bytes> {
-    if (source instanceof Blob && source.size > MAX_BYTES)
-      undecodable(`it is larger than the limit of ${MAX_BYTES >> 20} MiB`);
-    if (!platform.decodesImages) {
-      if (!(source instanceof Blob)) throw new AislewiseError("bad-photo", "in Node, a photo is a Blob or bytes");
-      const file = await source.arrayBuffer().catch(undecodable);
-      return (await this.#fileDecoder()).call((remote) => remote.decodePhoto(transfer(file, [file])));
-    }
-    if (source instanceof Blob) return (await this.#imageDecoder()).call((remote) => remote.pixelsOf(source));
-    const [bitmap, decoder] = await Promise.all([createImageBitmap(source).catch(undecodable), this.#imageDecoder()]);
-    return decoder.call((remote) => remote.pixelsOf(transfer(bitmap, [bitmap])));
   }
 }

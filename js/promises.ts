@@ -4,6 +4,20 @@ export function isAbort(thrown: unknown): boolean {
   return thrown instanceof DOMException && thrown.name === "AbortError";
 }
 
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+/**
+ * Calls `react` when `signal` fires, and returns a function that cancels this. All callers share one listener, because
+ * Node warns of a leak from the eleventh on, and hundreds of calls may be waiting.
+ */
+export function onAbort(signal: AbortSignal | undefined, react: () => void): () => void {
+  if (!signal) return () => undefined;
+  const waiting = watchers.get(signal) ?? new Set();
+  if (!watchers.has(signal)) signal.addEventListener("abort", () => waiting.forEach((react) => react()));
+  watchers.set(signal, waiting.add(react));
+  return () => waiting.delete(react);
+}
+
 /** Settles as `work` does, or with an `AbortError` as soon as `signal` fires. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -12,8 +26,7 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
       reject(reason instanceof AislewiseError ? reason : new DOMException("The call was aborted", "AbortError"));
     };
     if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+    void work.then(resolve, reject).finally(onAbort(signal, abort));
   });
 }
 

@@ -1,9 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { openAsBlob } from "node:fs";
-import { rename, rm, stat, writeFile } from "node:fs/promises";
+import { randomBytes } from "node:crypto";
+import { openAsBlob, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readlink, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { describe } from "../errors.js";
 
-/** A file that is read only when it is used. */
+/** A file that is read only when it is used, and only while it stays as it was. */
 export async function openFile(path: string): Promise<File> {
   try {
     if (!(await stat(path)).isFile()) throw new Error("it is not a plain file");
@@ -13,16 +14,59 @@ export async function openFile(path: string): Promise<File> {
   }
 }
 
-/** The file appears under its name only once it is whole. */
-export async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
+/** Differs once a file has been written to. */
+export async function stampOf(path: string): Promise<string | undefined> {
+  const file = await stat(path).catch(() => undefined);
+  return file && `${file.size} ${file.mtimeMs}`;
+}
+
+/** The file appears under its name only once it is whole. A symbolic link stays, and its target is written. */
+export async function writeWhole(path: string, content: Blob): Promise<void> {
   try {
-    const replaced = await stat(path).catch(() => undefined);
+    const [target, bytes] = [await destination(path), new Uint8Array(await content.arrayBuffer())];
+    const replaced = await stat(target).catch(() => undefined);
     if (replaced?.isFile() === false) throw new Error("it is not a plain file");
-    await writeFile(temporary, bytes, { flush: true, mode: replaced?.mode });
-    await rename(temporary, path);
+    // Named as the native command line names its drafts, so that either clears away the other's.
+    const draft = join(dirname(target), `.${basename(target)}.${randomBytes(3).toString("hex")}`);
+    // Without a pause, so that no signal is handled while there is a draft.
+    try {
+      writeFileSync(draft, bytes, { flush: true, mode: replaced?.mode });
+      renameSync(draft, target);
+    } finally {
+      rmSync(draft, { force: true });
+    }
   } catch (thrown) {
-    await rm(temporary, { force: true });
     throw new Error(`cannot write ${path}: ${describe(thrown)}`);
   }
+}
+
+/** Fails if one of the outputs is one of the inputs, however either is spelled. */
+export async function spareInputs(outputs: string[], inputs: string[]): Promise<void> {
+  const replaced = await Promise.all(outputs.map(identityOf));
+  if (!replaced.some(Boolean)) return;
+  for (const input of inputs) {
+    const identity = await identityOf(input);
+    const output = identity && outputs[replaced.indexOf(identity)];
+    if (output) throw new Error(`${output}: this command reads it, and would write over it; name another output`);
+  }
+}
+
+/** Whether two outputs are one file, even if it is not there yet. */
+export async function areSame(a: string, b: string): Promise<boolean> {
+  const [first, second] = await Promise.all([a, b].map((path) => destination(path).catch(() => path)));
+  return first === second;
+}
+
+/** The file that writing to `path` replaces or creates. */
+async function destination(path: string): Promise<string> {
+  return realpath(path).catch(async (thrown: NodeJS.ErrnoException) => {
+    if (thrown.code !== "ENOENT") throw thrown;
+    const [folder, target] = await Promise.all([realpath(dirname(path)), readlink(path).catch(() => undefined)]);
+    return target === undefined ? join(folder, basename(path)) : destination(resolve(folder, target));
+  });
+}
+
+async function identityOf(path: string): Promise<string | undefined> {
+  const file = await stat(path, { bigint: true }).catch(() => undefined);
+  return file && `${file.dev} ${file.ino}`;
 }

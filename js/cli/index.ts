@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // `npx aislewise`: the commands that need no Rust. Results go to files, and everything else to standard error.
 
+import { constants } from "node:os";
 import { describe } from "../errors.js";
 import { build } from "./build.js";
 import { classify } from "./classify.js";
@@ -18,6 +19,10 @@ The native command line also has suggest, train, eval and taxonomy: see the READ
 
 const commands: Record<string, ((args: string[]) => Promise<void>) | undefined> = { build, classify };
 const [name = "", ...args] = process.argv.slice(2);
+
+// Unlike the default, a handler waits for a file that is being written.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
 try {
   if ([name, ...args].some((arg) => ["-h", "--help"].includes(arg))) console.log(USAGE);

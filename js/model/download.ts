@@ -1,5 +1,6 @@
 import { platform } from "#platform";
 import { AislewiseError, describe } from "../errors.js";
+import { onAbort } from "../promises.js";
 import type { Bytes } from "./parts.js";
 
 const TRIES = 3;
@@ -37,7 +38,7 @@ export async function startOf(file: Blob, limit: number): Promise<Bytes> {
 async function receive(url: string, cache: RequestCache, { signal, onBytes }: Download): Promise<Bytes> {
   signal?.throwIfAborted();
   const request = new AbortController();
-  signal?.addEventListener("abort", () => request.abort(), { signal: request.signal });
+  const stopWatching = onAbort(signal, () => request.abort());
   let timer: ReturnType<typeof setTimeout> | undefined;
   const restartTimer = (): void => {
     clearTimeout(timer);
@@ -63,6 +64,7 @@ async function receive(url: string, cache: RequestCache, { signal, onBytes }: Do
     throw request.signal.aborted ? request.signal.reason : thrown;
   } finally {
     clearTimeout(timer);
+    stopWatching();
     request.abort();
   }
 }

@@ -6,9 +6,9 @@ import { AislewiseError, describe, toFailure } from "../errors.js";
 import { download } from "../model/download.js";
 import type { Setting } from "../options.js";
 import type { WorkerHandle } from "../platform/platform.js";
-import { abortable, once } from "../promises.js";
+import { abortable, onAbort, once } from "../promises.js";
 import type { CpuApi } from "../worker/cpu.js";
-import type { Starter } from "../worker/serve.js";
+import type { WorkerApi } from "../worker/serve.js";
 import type { ToolsApi } from "../worker/tools.js";
 
 export type CpuThread = Thread<CpuApi>;
@@ -30,7 +30,7 @@ export function startToolsThread(owner: Owner): Promise<Thread<ToolsApi>> {
 export class Thread<Api> {
   #calls = 0;
   readonly #worker: WorkerHandle;
-  readonly #remote: Remote<Api>;
+  readonly #remote: Remote<Api & WorkerApi>;
   readonly #life = new AbortController();
 
   static async start<Api>(name: ModuleName, { assetUrl, life }: Owner): Promise<Thread<Api>> {
@@ -39,7 +39,7 @@ export class Thread<Api> {
     const thread = new Thread<Api>(files.script, assetUrl(files.script), life);
     try {
       const module = await abortable(compile(assetUrl(files.wasm), files.bytes), life);
-      await (thread as Thread<unknown> as Thread<Starter>).call((remote) => remote.start(module));
+      await (thread as Thread<unknown>).call((remote) => remote.start(module));
       return thread;
     } catch (thrown) {
       thread.stop();
@@ -53,11 +53,14 @@ export class Thread<Api> {
       this.#life.abort(new AislewiseError("internal", `the worker stopped: ${cause}`));
     this.#worker = platform.startWorker(path, url, crash);
     this.#remote = wrap(this.#worker.endpoint);
-    this.#life.signal.addEventListener("abort", () => this.#worker.stop());
-    owner.addEventListener("abort", () => this.stop(), { signal: this.#life.signal });
+    const stopWatchingOwner = onAbort(owner, () => this.stop());
+    onAbort(this.#life.signal, () => {
+      stopWatchingOwner();
+      this.#worker.stop();
+    });
   }
 
-  async call<T>(work: (remote: Remote<Api>) => Promise<T>): Promise<T> {
+  async call<T>(work: (remote: Remote<Api & WorkerApi>) => Promise<T>): Promise<T> {
     const result = work(this.#remote).catch((thrown: unknown) => {
       const { code, message } = toFailure(thrown);
       throw new AislewiseError(code, message);

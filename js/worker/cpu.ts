@@ -2,10 +2,10 @@
 
 import { encoderApi } from "./encoder.js";
 import * as head from "./head.js";
-import { pixelsOf } from "./pixels.js";
+import * as pixels from "./pixels.js";
 import { serve } from "./serve.js";
 
-const api = { ...encoderApi, ...head, pixelsOf };
+const api = { ...encoderApi, ...head, ...pixels };
 export type CpuApi = typeof api;
 
 serve(api);

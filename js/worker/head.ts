@@ -26,6 +26,7 @@ export interface NamedBytes {
 let head: wasm.Head;
 
 export const contentName = (bytes: Bytes): string => wasm.contentName(bytes);
+export const isDraftName = (name: string): boolean => wasm.isDraftName(name);
 export const parseManifest = (json: Bytes, place: string): Manifest => wasm.parseManifest(json, place) as Manifest;
 export const newManifest = (quality: Quality, scripts: string[], parts: Manifest["parts"]): Manifest =>
   wasm.newManifest(quality, scripts, parts) as Manifest;

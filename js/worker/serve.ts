@@ -5,8 +5,11 @@ import init from "#bindings";
 import { expose, transferHandlers } from "comlink";
 import { toFailure } from "../errors.js";
 
-export interface Starter {
+/** What every worker can be asked. */
+export interface WorkerApi {
   start: (module: WebAssembly.Module) => Promise<void>;
+  /** The size of its WebAssembly memory, which never shrinks. */
+  memoryBytes: () => number;
 }
 
 export function serve(api: object): void {
@@ -19,6 +22,10 @@ export function serve(api: object): void {
   // A panic in asynchronous Rust leaves its call unsettled. As an error of the worker's, it ends that call.
   addEventListener("unhandledrejection", (event) => reportError(event.reason));
 
-  const starter: Starter = { start: async (module) => void (await init({ module_or_path: module })) };
-  expose({ ...api, ...starter });
+  let memory: WebAssembly.Memory;
+  const common: WorkerApi = {
+    start: async (module) => void ({ memory } = await init({ module_or_path: module })),
+    memoryBytes: () => memory.buffer.byteLength,
+  };
+  expose({ ...api, ...common });
 }

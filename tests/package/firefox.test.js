@@ -45,9 +45,10 @@ const preferences = (port) =>
     .map(([name, value]) => `user_pref("network.proxy.${name}", ${JSON.stringify(value)});`)
     .join("\n");
 
-test("the main flow passes in Firefox", async (t) => {
+/** What `flow` returns in a Firefox with these further preferences. */
+async function inFirefox(t, flow, further = "") {
   const page = `<!doctype html><form><input name="title"><aislewise-picker name="category" title-input="title">
-    </aislewise-picker></form><script>(${mainFlow})().catch(String).then((result) =>
+    </aislewise-picker></form><script>(${flow})().catch(String).then((result) =>
     fetch("/result", { method: "POST", body: JSON.stringify(result) }))</script>`;
   let report;
   const result = new Promise((resolve) => (report = resolve));
@@ -57,7 +58,7 @@ test("the main flow passes in Firefox", async (t) => {
   };
   const server = await serve({ "/aislewise/": DIST, "/photos/": "tests/photos" }, { intercept });
   const profile = mkdtempSync(join(tmpdir(), "aislewise-firefox-"));
-  writeFileSync(join(profile, "user.js"), preferences(Number(new URL(server.url).port)));
+  writeFileSync(join(profile, "user.js"), preferences(Number(new URL(server.url).port)) + further);
   const firefox = spawn(findBrowser("firefox"), ["--headless", "--no-remote", "--profile", profile, server.url], {
     stdio: "ignore",
   });
@@ -68,10 +69,31 @@ test("the main flow passes in Firefox", async (t) => {
     server.close();
     rmSync(profile, { recursive: true, maxRetries: 5 });
   });
-  assert.deepEqual(await Promise.race([result, exit]), {
+  return Promise.race([result, exit]);
+}
+
+test("the main flow passes in Firefox", async (t) => {
+  assert.deepEqual(await inFirefox(t, mainFlow), {
     submitted: "kettles",
     photo: "mugs-cups",
     cutOff: ["title"],
     saved: "Mugs",
+  });
+});
+
+test("where a canvas gives random pixels, a photo is still read and noise is never classified", async (t) => {
+  const flow = async () => {
+    const classifier = await (await import("/aislewise/index.js")).load();
+    const photo = await (await fetch("/photos/mug-sideways.jpg")).blob();
+    return {
+      file: (await classifier.suggest({ photo })).suggestions[0].id,
+      bitmap: (await classifier.suggest({ title: "Mug", photo: await createImageBitmap(photo) })).used,
+      pixels: (await classifier.suggest({ photo: new ImageData(8, 8) })).used,
+    };
+  };
+  assert.deepEqual(await inFirefox(t, flow, 'user_pref("privacy.resistFingerprinting", true);'), {
+    file: "mugs-cups",
+    bitmap: ["title"],
+    pixels: ["photo"],
   });
 });

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { APPS } from "../../scripts/tarball.js";
 import { assertSameAnswer, commandLineIn, MUG, SHOP } from "../browser/support.js";
 
@@ -49,12 +51,18 @@ test("npx aislewise build writes a folder that Node and the native command line 
   assert.equal(failure, "bad-photo");
 });
 
-test("building again replaces the model, and a folder with another manifest is refused", () => {
+const namedIn = (folder) => readFileSync(join(cwd, folder, "manifest.json"), "utf8").match(/\w+\.bin/g);
+
+test("building again keeps one earlier model's files, and a folder with another manifest is refused", () => {
   native("build", "shop.json", "-o", "again");
-  writeFileSync(join(cwd, "again/keep.txt"), "");
-  assert.equal(npx("build", "-o", "again").status, 0);
-  const named = readFileSync(join(cwd, "again/manifest.json"), "utf8").match(/\w+\.bin/g);
-  assert.deepEqual(new Set(readdirSync(join(cwd, "again"))), new Set([...named, "manifest.json", "keep.txt"]));
+  const others = ["keep.txt", `${"0".repeat(32)}.bin`];
+  for (const name of [...others, ".manifest.json.a1b2c3"]) writeFileSync(join(cwd, "again", name), "");
+  for (let build = 0; build < 2; build++) {
+    const earlier = namedIn("again");
+    assert.equal(npx("build", "-o", "again").status, 0);
+    const expected = [...earlier, ...namedIn("again"), "manifest.json", ...others];
+    assert.deepEqual(new Set(readdirSync(join(cwd, "again"))), new Set(expected));
+  }
   assert.match(native("suggest", "--model", "again", "--title", "Dog bed"), /Dog Beds/);
 
   mkdirSync(join(cwd, "app"));
@@ -87,4 +95,47 @@ test("npx aislewise classify writes what the native command line does", () => {
     ["node.xlsx", "node.review.xlsx"].map((name) => read(name).slice(0, 2)),
     ["PK", "PK"],
   );
+});
+
+test("two builds into one folder at once leave a whole model", async () => {
+  writeFileSync(join(cwd, "other.txt.gz"), gzipSync("Mugs\nHats\n"));
+  const build = (tree) => promisify(execFile)("npx", ["--no", "--", "aislewise", "build", tree, "-o", "both"], options);
+  for (let round = 0; round < 3; round++) {
+    await Promise.all(["shop.json", "other.txt.gz"].map(build));
+    assert.match(native("suggest", "--model", "both", "--photo", MUG), /Mugs/);
+  }
+});
+
+test("npx aislewise classify spares its inputs, and writes through a link", () => {
+  native("build", "shop.json", "-o", "model");
+  writeFileSync(join(cwd, "tree.csv"), "path\nMugs\n");
+  writeFileSync(join(cwd, "rows.csv"), "title\nMug\n");
+  symlinkSync("tree.csv", join(cwd, "to-tree.csv"));
+  symlinkSync("new.tsv", join(cwd, "to-new.tsv"));
+  assert.match(npx("classify", "rows.csv", "--taxonomy", "tree.csv", "-o", "to-tree.csv").stderr, /write over it/);
+  assert.match(npx("classify", "rows.csv", "--model", "model", "-o", `model/${namedIn("model")[0]}`).stderr, /over it/);
+  assert.equal(readFileSync(join(cwd, "tree.csv"), "utf8"), "path\nMugs\n");
+  assert.equal(npx("classify", "rows.csv", "--model", "model", "-o", "to-new.tsv").status, 0);
+  assert.match(readFileSync(join(cwd, "new.tsv"), "utf8"), /\nMug\tKitchen > Mugs\t/);
+});
+
+test("hundreds of calls at once print no warning, and a huge photo's memory is given back", () => {
+  const { warnings, keptMegabytes } = inNode(async (file) => {
+    const [{ load }, { readFileSync }] = await Promise.all([import("aislewise"), import("node:fs")]);
+    const [classifier, warnings, { signal }] = [await load(), [], new AbortController()];
+    process.on("warning", ({ name }) => warnings.push(name));
+    await Promise.all(Array.from({ length: 200 }, () => classifier.suggest({ photo: readFileSync(file) }, { signal })));
+
+    // A black BMP of 100 megapixels, at one bit each.
+    const photo = Buffer.alloc(62 + 10_240 ** 2 / 8);
+    photo.write("BM");
+    [photo.length, 0, 62, 40, 10_240, 10_240, 0x10001].forEach((word, at) => photo.writeUInt32LE(word, 2 + 4 * at));
+    const before = process.memoryUsage.rss();
+    await classifier.suggest({ photo });
+    const kept = () => (process.memoryUsage.rss() - before) / 1e6;
+    for (let wait = 0; wait < 100 && kept() > 100; wait++) await new Promise((resolve) => setTimeout(resolve, 100));
+    return { warnings, keptMegabytes: kept() };
+  }, MUG);
+  assert.deepEqual(warnings, []);
+  assert.ok(keptMegabytes <= 100, `${keptMegabytes}`);
 });

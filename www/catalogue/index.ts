@@ -54,7 +54,11 @@ export function startCatalogue(): Listener {
     byId("catalogue-name").textContent = file.name;
     say("written", "");
     byId("columns").hidden = await showingErrors("bulk-error", async () => {
-      const read = await readCatalogue(file, { columns });
+      // Google takes a supplemental feed with tabs.
+      const read = await readCatalogue(file, {
+        columns,
+        extension: /\.xml(\.gz)?$/i.test(file.name) ? "tsv" : undefined,
+      });
       if (signal.aborted) return read.dispose();
       catalogue = read;
       const photos = new Map(files.filter(isPhoto).map((photo) => [photo.name, photo]));
