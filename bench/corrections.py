@@ -4,7 +4,6 @@ Usage: python bench/corrections.py DATA_FOLDER
 """
 
 import random
-import subprocess
 
 import sets
 
@@ -13,14 +12,12 @@ DRAWS = 3
 
 def main() -> None:
     train, test = sets.read("gumtree", "train"), sets.read("gumtree", "test")
-    program = ["cargo", "run", "--quiet", "--release", "--example", "corrections", "--"]
     sets.show_header("Rows", "`learn`", "`train`")
     for count in [100, 500]:
         learned, trained = 0.0, 0.0
         for seed in range(DRAWS):
             rows = random.Random(seed).sample(train, count)
-            files = [sets.taxonomy("gumtree"), sets.write(rows), sets.folder("gumtree") / "test.csv"]
-            learned += float(subprocess.check_output([*program, *map(str, files)], cwd=sets.ROOT))
+            learned += sets.scores_after_learning("gumtree", rows, test)["exact_match"]
             sets.train("gumtree", rows)
             trained += sets.scores(test)["exact_match"]
         sets.show([count, learned / DRAWS, trained / DRAWS])

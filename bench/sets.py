@@ -44,8 +44,8 @@ def without(column: str, rows: list[Row]) -> list[Row]:
     return [{key: cell for key, cell in row.items() if key != column} for row in rows]
 
 
-def write(rows: list[Row]) -> Path:
-    path = SCRATCH / "rows.csv"
+def write(rows: list[Row], name: str = "rows.csv") -> Path:
+    path = SCRATCH / name
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
@@ -69,6 +69,12 @@ def scores(rows: list[Row], *flags: object) -> Any:
     """Of the model that `train` made last, or with `--quality` of one from names alone."""
     model = [] if "--quality" in flags else ["--model", SCRATCH / "model"]
     return json.loads(run("eval", write(rows), "--json", *model, *flags).stdout)
+
+
+def scores_after_learning(name: str, corrections: list[Row], rows: list[Row]) -> Any:
+    """Of a compact model from names that was given `corrections` through `learn`."""
+    program = Path(PROGRAM).parent / "examples/corrections"
+    return json.loads(subprocess.check_output([program, taxonomy(name), write(corrections, "learn.csv"), write(rows)]))
 
 
 def cpu_seconds() -> float:

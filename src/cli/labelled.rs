@@ -37,7 +37,7 @@ pub fn train(arguments: Train) -> Result<()> {
     let manifest = model.save(&output)?;
     eprintln!(
         "{}\n{}",
-        print::trained(&summary, catalogue.product_count() - rows.len()),
+        print::trained(&model, &summary, catalogue.product_count() - rows.len()),
         print::built(&model, &manifest, &output)
     );
     Ok(())

@@ -65,8 +65,8 @@ pub fn counts(taxonomy: &Taxonomy) -> String {
     format!("{} categories, {leaves} leaves, {} levels", taxonomy.categories().len(), taxonomy.depth())
 }
 
-pub fn trained(summary: &Summary, unlabelled: usize) -> String {
-    let Summary { rows, troubles, check, adapter_losses, fitting } = summary;
+pub fn trained(model: &Model, summary: &Summary, unlabelled: usize) -> String {
+    let Summary { rows, categories_without_rows, troubles, check, adapter_losses, fitting } = summary;
     let photos = troubles.iter().filter(|(_, error)| error.code() == ErrorCode::BadPhoto).count();
     let mut lines = vec![format!("Fitted {rows} rows in {:.1} s", fitting.as_secs_f64())];
     let left_out = [
@@ -75,6 +75,10 @@ pub fn trained(summary: &Summary, unlabelled: usize) -> String {
         ("Photos that could not be read", photos),
     ];
     lines.extend(left_out.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")));
+    if *categories_without_rows > 0 {
+        let all = model.taxonomy().selectable().len();
+        lines.push(format!("Categories with no rows: {categories_without_rows} of {all}; their names speak for them"));
+    }
     lines.extend(
         adapter_losses.iter().zip(1..).map(|(loss, epoch)| format!("The adapters' loss in epoch {epoch}: {loss:.3}")),
     );
@@ -86,6 +90,9 @@ pub fn trained(summary: &Summary, unlabelled: usize) -> String {
         }
         None => "There are too few rows to set some aside and measure it; the names still lead".into(),
     });
+    if !model.is_trained() {
+        lines.push("The labels taught nothing that holds for other rows, so the model answers from names alone".into());
+    }
     lines.join("\n")
 }
 

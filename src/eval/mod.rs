@@ -50,8 +50,9 @@ pub fn evaluate(
     let judge = |head: &Head, evidence: Evidence| {
         let decode = |levels| {
             let verdict = head.verdict(&evidence, &choice).ok()?;
-            let independent = verdict.by_level.is_some();
-            let scores = verdict.by_level.unwrap_or_else(|| Levels::log_probabilities(levels, &verdict.distribution));
+            let independent = verdict.scored.by_level.is_some();
+            let scores =
+                verdict.scored.by_level.unwrap_or_else(|| Levels::log_probabilities(levels, &verdict.distribution));
             decoding::decode(decoding, levels, &scores, independent)
         };
         (head.suggest(&evidence, &choice), levels.as_ref().and_then(decode))

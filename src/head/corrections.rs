@@ -2,6 +2,7 @@
 //!
 //! This is kernel ridge regression of what the scores got wrong, so a correction that only confirms them moves little.
 
+use super::gate::{Experts, Gate};
 use crate::encoders::{Vector, dot};
 
 const NEIGHBOURS: usize = 32;
@@ -13,6 +14,8 @@ const SAME: f32 = 0.98;
 const SAME_LEAD: f32 = 3.5;
 /// The likeness from which a correction is evidence in itself.
 const ALIKE: f32 = 0.4;
+/// Its similarity is the likeness of the pick's nearest correction.
+const GATE: Gate = Gate { bias: 3.5, similarity: 4.5, support: 0.0, rival: -3.0, density: -1.2, coverage: 2.0 };
 
 /// A listing's whitened title vector and its photo's vector.
 #[derive(Clone, PartialEq)]
@@ -63,10 +66,19 @@ impl Corrections {
         let mut near: Vec<_> = self.0.iter().rev().map(|it| (it, it.look.likeness(look))).collect();
         near.sort_by(|a, b| b.1.total_cmp(&a.1));
         near.truncate(NEIGHBOURS);
+        let mut lifted = scores.to_vec();
         for ((correction, _), weight) in near.iter().zip(weights(&near)) {
-            scores[correction.category] += LIFT * weight;
-            correction.guesses.iter().for_each(|&(guess, probability)| scores[guess] -= LIFT * weight * probability);
+            lifted[correction.category] += LIFT * weight;
+            correction.guesses.iter().for_each(|&(guess, probability)| lifted[guess] -= LIFT * weight * probability);
         }
+
+        let mut examples = vec![0; scores.len()];
+        self.0.iter().for_each(|correction| examples[correction.category] += 1);
+        let nearest_in = |category| near.iter().find(|(it, _)| it.category == category).map_or(0.0, |it| it.1);
+        let experts = Experts { taught: &lifted, plain: scores };
+        let weight = GATE.weight(experts, &examples, |pick| (nearest_in(pick), 0.0));
+        scores.copy_from_slice(&experts.mixed(weight));
+
         let is_allowed = |it: &Correction| scores[it.category].is_finite();
         if let Some((same, _)) = near.iter().find(|(it, _)| it.look.is_same(look) && is_allowed(it)) {
             let own = std::mem::replace(&mut scores[same.category], f32::NEG_INFINITY);

@@ -104,6 +104,12 @@ impl GramTable {
         }
     }
 
+    /// How many of the grams that [`Self::find`] found have a weight for this output.
+    pub(super) fn count_with(&self, (known, _): &Found, output: usize) -> usize {
+        let has_output = |&&index: &&u32| self.entries(index as usize).iter().any(|entry| entry.0 as usize == output);
+        known.iter().filter(has_output).count()
+    }
+
     /// Each entry is one number: its output above an 8-bit weight. Differences, being small, compress well.
     pub(super) fn put(&self, weights: &mut Weights) {
         let step = self.entries.iter().fold(1e-6, |largest, (_, weight)| weight.abs().max(largest)) / 127.0;

@@ -6,6 +6,7 @@ mod choice;
 mod comparison;
 mod corrections;
 mod evidence;
+mod gate;
 pub mod grams;
 pub mod learned;
 pub mod levels;
@@ -29,14 +30,35 @@ use crate::language::Scripts;
 use crate::taxonomy::Taxonomy;
 use crate::{ErrorCode, Result};
 
+/// A listing's scores, and how far they can be taken at their word.
+pub struct Scored {
+    /// For each category, the score of the path that ends there.
+    pub totals: Vec<f32>,
+    /// As [`PathScores::by_level`].
+    pub by_level: Option<Vec<f32>>,
+    /// The probability from which a path is `confident`.
+    confident_from: f32,
+    /// Whether validation rows like this listing have measured the probabilities.
+    is_calibrated: bool,
+}
+
+impl Scored {
+    /// With nothing learned.
+    pub fn from_names(totals: Vec<f32>) -> Self {
+        Self { totals, by_level: None, confident_from: Calibration::NONE.confident, is_calibrated: false }
+    }
+
+    fn distribution(&self, taxonomy: &Taxonomy) -> Distribution {
+        ttc::distribution(taxonomy, &vec![0.0; self.totals.len()], &self.totals)
+    }
+}
+
 /// Where a listing's probability went.
 pub struct Verdict {
     /// Over whole paths.
     pub distribution: Distribution,
-    /// As [`PathScores::by_level`].
-    pub by_level: Option<Vec<f32>>,
-    /// `None` unless validation rows had the same inputs.
-    calibration: Option<Calibration>,
+    /// What it was made from, corrections included.
+    pub scored: Scored,
     /// The categories that people gave to listings much like this one.
     corrected: Vec<usize>,
 }
@@ -89,13 +111,12 @@ impl Head {
     /// The best paths for a listing.
     pub fn suggest(&self, evidence: &Evidence, choice: &Choice) -> Result<Answer> {
         let comparison = self.compare_some(evidence, choice)?;
-        let Verdict { distribution, calibration, corrected, .. } = self.judge(&comparison, choice)?;
+        let Verdict { distribution, scored, corrected } = self.judge(&comparison, choice)?;
         let suggestions = answer::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
         // Scores are relative, so some category stands out even for a listing that resembles none.
         let best = suggestions[0].category();
-        let is_vouched_for = comparison.supports(best, calibration.is_some(), corrected.contains(&best))?;
-        let threshold = calibration.unwrap_or(Calibration::NONE).confident;
-        let confident = is_vouched_for.then(|| self.confident(&distribution, choice, threshold)).flatten();
+        let is_vouched_for = comparison.supports(best, scored.is_calibrated, corrected.contains(&best))?;
+        let confident = is_vouched_for.then(|| self.confident(&distribution, choice, scored.confident_from)).flatten();
         Ok(Answer { suggestions, confident, used: comparison.used(), warnings: comparison.warnings })
     }
 
@@ -110,7 +131,7 @@ impl Head {
     pub fn learn(&mut self, evidence: &Evidence, label: &str) -> Result<()> {
         let (category, choice) = (self.correctable(label)?, self.choice(&Options::default())?);
         let comparison = self.compare_some(evidence, &choice)?;
-        let distribution = self.score(&comparison, &choice)?.0.distribution(&self.taxonomy);
+        let distribution = self.score(&comparison, &choice)?.distribution(&self.taxonomy);
         let guesses = answer::best(&self.taxonomy, &distribution, &choice.endings, 8);
         let guesses = guesses.iter().map(|guess| (guess.category(), guess.probability)).collect();
         // With its photo, even if that cannot be compared with the names yet.
@@ -141,28 +162,21 @@ impl Head {
     }
 
     fn judge(&self, comparison: &Comparison, choice: &Choice) -> Result<Verdict> {
-        let (mut scores, calibration) = self.score(comparison, choice)?;
+        let mut scored = self.score(comparison, choice)?;
         let mut corrected = Vec::new();
         if !self.corrections.is_empty() {
-            corrected = self.corrections.apply(&comparison.look(&comparison.evidence), &mut scores.endings);
+            corrected = self.corrections.apply(&comparison.look(&comparison.evidence), &mut scored.totals);
         }
-        Ok(Verdict {
-            distribution: scores.distribution(&self.taxonomy),
-            by_level: scores.by_level,
-            calibration,
-            corrected,
-        })
+        Ok(Verdict { distribution: scored.distribution(&self.taxonomy), scored, corrected })
     }
 
-    /// Before any corrections. Each path's whole score is at its ending.
-    fn score(&self, comparison: &Comparison, choice: &Choice) -> Result<(PathScores, Option<Calibration>)> {
+    /// Before any corrections.
+    fn score(&self, comparison: &Comparison, choice: &Choice) -> Result<Scored> {
         let names = comparison.within(choice);
-        let Some(learned) = &self.learned else { return Ok((PathScores::of_endings(names), None)) };
-        let scores = learned.score(&self.taxonomy, &comparison.evidence, names)?;
-        let calibration = comparison.evidence.inputs().and_then(|inputs| learned.calibration(inputs));
-        let totals = scores.totals(&self.taxonomy);
-        let totals = calibration.map(|calibration| calibration.apply(&totals)).unwrap_or(totals);
-        Ok((PathScores { by_level: scores.by_level, ..PathScores::of_endings(totals) }, calibration))
+        match &self.learned {
+            Some(learned) => learned.score(&self.taxonomy, &comparison.evidence, &names),
+            None => Ok(Scored::from_names(names)),
+        }
     }
 
     fn confident(&self, distribution: &Distribution, choice: &Choice, threshold: f32) -> Option<Suggestion> {

@@ -133,7 +133,7 @@ pub struct Manifest {
 impl Manifest {
     /// Its name in a model's folder.
     pub const FILE_NAME: &str = "manifest.json";
-    const FORMAT: u64 = 1;
+    const FORMAT: u64 = 2;
 
     /// A manifest in the current format, with no parts yet.
     pub fn new(quality: Quality, own_features: bool) -> Self {

@@ -164,4 +164,11 @@ impl Model {
         self.small_text.take();
         self.trained.insert(part, Shards(weights.pack()));
     }
+
+    /// Goes back to the encoders as they ship.
+    #[cfg(feature = "train")]
+    pub(crate) fn forget_training(&mut self) {
+        self.small_text.take();
+        self.trained.clear();
+    }
 }

@@ -102,7 +102,7 @@ impl<'a> Fit<'a> {
         Ok(())
     }
 
-    /// The head as it stands, uncalibrated.
+    /// The head as it stands, uncalibrated and counting in full for every listing.
     pub fn learned(&self) -> Learned<Vec<f32>> {
         let folded = self.network.forward(Tensor::eye(self.task.features.width(), &self.device)) * self.gains();
         let (dense, bias) = self.task.features.layers(&values(folded.transpose()));
@@ -112,6 +112,7 @@ impl<'a> Fit<'a> {
             bias,
             grams: self.grams.pruned(&self.gains),
             calibrations: [None; 3],
+            familiarity: None,
         }
     }
 

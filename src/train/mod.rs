@@ -11,8 +11,11 @@ mod search;
 mod split;
 mod validation;
 
+use std::collections::HashSet;
+
 use features::Features;
 use search::Search;
+use validation::Validation;
 
 use crate::encoders::Encoder;
 use crate::head::{Evidence, HeadKind, grams};
@@ -79,6 +82,8 @@ impl Settings {
 pub struct Summary {
     /// The rows that were learned from.
     pub rows: usize,
+    /// The selectable categories that no row is labelled with.
+    pub categories_without_rows: usize,
     /// The index of each listing that had nothing to read, or a photo that could not be read, and why.
     pub troubles: Vec<(usize, Error)>,
     /// `None` if there were too few rows to set some aside.
@@ -111,6 +116,8 @@ struct Row {
 }
 
 /// Trains a model from names on listings and their labels, which index its taxonomy. Labelled parents become selectable.
+///
+/// If the labels teach nothing, the model stays one from names alone, and [`Model::is_trained`] is false.
 pub fn train(
     mut model: Model,
     listings: &[Listing],
@@ -125,10 +132,14 @@ pub fn train(
     let (mut rows, troubles) = read(&mut classifier, listings, labels, cache)?;
     let mut folds = split::folds(&rows, settings.seed);
 
-    let mut adapter_losses = Vec::new();
-    if let Some(encoder) = settings.lora {
+    if settings.lora.is_some() {
         // The adapters must not see the rows that the head is then judged on.
         folds.truncate(1);
+    }
+    let names = Validation::new(classifier.head(), &rows, &folds, &[], None)?;
+
+    let mut adapter_losses = Vec::new();
+    if let Some(encoder) = settings.lora {
         let seen = folds.first().map_or_else(|| Vec::from_iter(0..rows.len()), |fold| fold.training.clone());
         let seen = seen.into_iter().map(|row| (&rows[row], &listings[rows[row].listing])).collect();
         let tuning = lora::tune(encoder, seen, settings.seed, cache)?;
@@ -145,10 +156,23 @@ pub fn train(
 
     let start = std::time::Instant::now();
     let task = fit::Task { head: classifier.head(), rows: &rows, features: Features::new(&rows), settings };
-    let (learned, check) = Search { task: &task, folds: &folds, progress: cache.progress.as_ref() }.run()?;
-    let summary = Summary { rows: rows.len(), troubles, check, adapter_losses, fitting: start.elapsed() };
+    let (learned, check) = Search { task: &task, folds: &folds, names, progress: cache.progress.as_ref() }.run()?;
+    let labelled: HashSet<_> = rows.iter().map(|row| row.label).collect();
+    let categories_without_rows =
+        classifier.head().taxonomy().selectable().iter().filter(|it| !labelled.contains(it)).count();
+    let summary = Summary {
+        rows: rows.len(),
+        categories_without_rows,
+        troubles,
+        check,
+        adapter_losses,
+        fitting: start.elapsed(),
+    };
     let mut model = classifier.into_model();
-    model.replace(Part::Head, &learned.to_weights());
+    match learned {
+        Some(learned) => model.replace(Part::Head, &learned.to_weights()),
+        None => model.forget_training(),
+    }
     Ok((model, summary))
 }
 

@@ -1,11 +1,11 @@
 //! Choosing the step size and the epochs on validation rows, then fitting to all rows.
 
+use super::Check;
 use super::fit::{Fit, Task};
 use super::split::Fold;
 use super::validation::Validation;
-use super::{Check, Row};
 use crate::head::Inputs;
-use crate::head::learned::Learned;
+use crate::head::learned::{Familiarity, Learned};
 use crate::{Progress, Result};
 
 const FIRST_RATE: f32 = 1.0;
@@ -26,18 +26,43 @@ struct Trial {
     heads: Vec<Learned>,
 }
 
+/// A head before it is quantized.
+type Fitted = Learned<Vec<f32>>;
+
 pub struct Search<'a> {
     pub task: &'a Task<'a>,
     pub folds: &'a [Fold],
+    /// The validation rows, from names alone.
+    pub names: Validation,
     pub progress: Option<&'a Progress>,
 }
 
 impl Search<'_> {
-    /// The calibrated head, and how it did on validation rows if there were any.
-    pub fn run(&self) -> Result<(Learned<Vec<f32>>, Option<Check>)> {
+    /// The calibrated head, or `None` if the labels teach nothing; and how that did on the validation rows, if any.
+    pub fn run(&self) -> Result<(Option<Fitted>, Option<Check>)> {
         if self.folds.is_empty() {
-            return Ok((self.fit_to_all(CAUTIOUS.0, CAUTIOUS.1)?, None));
+            return Ok((Some(self.fit_to_all(CAUTIOUS.0, CAUTIOUS.1)?), None));
         }
+        let mut best = self.best_trial()?;
+        if self.has_names() && (self.names.loss() < best.loss || self.names.is_guesswork(best.loss)) {
+            return Ok((None, Some(self.check(&self.names))));
+        }
+        // More rows mean more steps. Smaller ones keep the scores at the size that is calibrated.
+        let share = self.folds[0].training.len() as f32 / self.task.rows.len() as f32;
+        let mut learned = self.fit_to_all(best.rate * share, best.epochs)?;
+        for inputs in Inputs::ALL {
+            learned.calibrations[inputs as usize] =
+                self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());
+        }
+        // What is reported is the head as it will answer.
+        for (head, fold) in best.heads.iter_mut().zip(self.folds) {
+            (head.calibrations, head.familiarity) = (learned.calibrations, self.familiarity(&fold.training));
+        }
+        Ok((Some(learned), Some(self.check(&self.validate(&best.heads, None)?))))
+    }
+
+    /// Walks to larger or to smaller step sizes while they pay.
+    fn best_trial(&self) -> Result<Trial> {
         let mut best = self.trial(FIRST_RATE)?;
         let mut factor = RATE_FACTOR;
         for number in 1..MOST_TRIALS {
@@ -52,25 +77,7 @@ impl Search<'_> {
                 break;
             }
         }
-        let (trained, names) = (self.validate(&best.heads, None)?, self.validate(&[], None)?);
-        let check = Check {
-            rows: trained.len(),
-            exact_match: trained.accuracy(1),
-            top3: trained.accuracy(3),
-            exact_match_from_names: names.accuracy(1),
-        };
-        // Labels that teach nothing must not spoil what the names give.
-        if names.loss() < best.loss {
-            best = Trial { epochs: 0, heads: Vec::new(), ..best };
-        }
-        // More rows mean more steps. Smaller ones keep the scores at the size that is calibrated.
-        let share = self.folds[0].training.len() as f32 / self.task.rows.len() as f32;
-        let mut learned = self.fit_to_all(best.rate * share, best.epochs)?;
-        for inputs in Inputs::ALL {
-            learned.calibrations[inputs as usize] =
-                self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());
-        }
-        Ok((learned, Some(check)))
+        Ok(best)
     }
 
     /// Fits each fold, an epoch at a time, until the validation loss stops falling.
@@ -98,21 +105,35 @@ impl Search<'_> {
         Ok(best)
     }
 
-    fn fit_to_all(&self, rate: f32, epochs: usize) -> Result<Learned<Vec<f32>>> {
-        let mut fit = Fit::new(self.task, &Vec::from_iter(0..self.task.rows.len()), rate);
-        let mut advance = self.reporter(crate::Task::Train, epochs * self.task.rows.len());
+    fn fit_to_all(&self, rate: f32, epochs: usize) -> Result<Fitted> {
+        let all = Vec::from_iter(0..self.task.rows.len());
+        let mut fit = Fit::new(self.task, &all, rate);
+        let mut advance = self.reporter(crate::Task::Train, epochs * all.len());
         (0..epochs).try_for_each(|_| fit.epoch(&mut advance))?;
-        Ok(fit.learned())
+        Ok(Learned { familiarity: self.familiarity(&all), ..fit.learned() })
     }
 
-    /// With no `heads`, from names alone.
+    /// Whether there are name scores to fall back on. The user's own features have none.
+    fn has_names(&self) -> bool {
+        self.task.features.sources().all(|source| source.is_some())
+    }
+
+    fn familiarity(&self, rows: &[usize]) -> Option<Familiarity> {
+        let labelled = rows.iter().map(|&row| (&self.task.rows[row].evidence, self.task.rows[row].label));
+        self.has_names().then(|| Familiarity::new(labelled, self.task.head.taxonomy().categories().len()))
+    }
+
     fn validate(&self, heads: &[Learned], inputs: Option<Inputs>) -> Result<Validation> {
-        let mut validation = Validation::default();
-        for (index, fold) in self.folds.iter().enumerate() {
-            let rows: Vec<&Row> = fold.validation.iter().map(|&row| &self.task.rows[row]).collect();
-            validation.add(self.task.head, heads.get(index), &rows, inputs)?;
+        Validation::new(self.task.head, self.task.rows, self.folds, heads, inputs)
+    }
+
+    fn check(&self, validation: &Validation) -> Check {
+        Check {
+            rows: validation.len(),
+            exact_match: validation.accuracy(1),
+            top3: validation.accuracy(3),
+            exact_match_from_names: self.names.accuracy(1),
         }
-        Ok(validation)
     }
 
     fn reporter(&self, task: crate::Task<'static>, total: usize) -> impl FnMut(usize) {

@@ -1,8 +1,11 @@
 //! What rows that a head has not seen say about it.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::Row;
+use super::split::Fold;
 use crate::Result;
 use crate::encoders::dot;
 use crate::head::learned::Learned;
@@ -16,9 +19,10 @@ const FEWEST_ROWS: usize = 30;
 const THRESHOLDS: [f32; 15] = [0.7, 0.72, 0.74, 0.76, 0.78, 0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96, 0.98];
 const CURVES: [f32; 5] = [0.0, 0.1, 0.2, 0.3, 0.4];
 const PROMISED_PRECISION: f64 = 0.9;
+/// The least chance that two rows' labels differ. Below it nearly all have one label, and guessing is hard to beat.
+const LEAST_VARIETY: f32 = 0.2;
 
 /// Scores of rows, each from a head that was not fitted to it.
-#[derive(Default)]
 pub struct Validation(Vec<Scored>);
 
 struct Scored {
@@ -28,21 +32,24 @@ struct Scored {
 }
 
 impl Validation {
-    /// Adds rows as they are, or only the rows that have `inputs`, cut down to those.
-    pub fn add(&mut self, head: &Head, learned: Option<&Learned>, rows: &[&Row], inputs: Option<Inputs>) -> Result<()> {
-        let score = |Row { evidence, label, .. }: &&Row| {
+    /// Scores each fold's validation rows with that fold's head, or with no `heads` from names alone. With `inputs`,
+    /// takes only the rows that have those, cut down to them.
+    pub fn new(head: &Head, rows: &[Row], folds: &[Fold], heads: &[Learned], inputs: Option<Inputs>) -> Result<Self> {
+        let score = |(fold, row): (usize, usize)| {
+            let Row { evidence, label, .. } = &rows[row];
             let evidence = evidence.only(inputs.unwrap_or(Inputs::Both));
             (inputs.is_none() || evidence.inputs() == inputs).then(|| {
                 let names = head.name_scores(&evidence)?;
-                let scores = match learned {
-                    Some(learned) => learned.score(head.taxonomy(), &evidence, names)?,
-                    None => PathScores::of_endings(names),
+                let totals = match heads.get(fold) {
+                    Some(learned) => learned.score(head.taxonomy(), &evidence, &names)?.totals,
+                    None => names,
                 };
-                Ok(Scored { label: *label, totals: scores.totals(head.taxonomy()) })
+                Ok(Scored { label: *label, totals })
             })
         };
-        self.0.extend(rows.par_iter().filter_map(score).collect::<Result<Vec<_>>>()?);
-        Ok(())
+        let places =
+            folds.iter().enumerate().flat_map(|(index, fold)| fold.validation.iter().map(move |&row| (index, row)));
+        Vec::from_iter(places).into_par_iter().filter_map(score).collect::<Result<_>>().map(Self)
     }
 
     pub fn len(&self) -> usize {
@@ -64,6 +71,16 @@ impl Validation {
     /// The Brier score once calibrated. Unlike log loss, it is not ruled by the few rows with wrong labels.
     pub fn loss(&self) -> f32 {
         self.curved(0.0).0
+    }
+
+    /// Whether a `loss` on these rows is no better than knowing only how common each label is, as when the labels have
+    /// nothing to do with the listings.
+    pub fn is_guesswork(&self, loss: f32) -> bool {
+        let (mut counts, rows) = (BTreeMap::<_, f32>::new(), self.len() as f32);
+        self.0.iter().for_each(|row| *counts.entry(row.label).or_default() += 1.0);
+        let guessing = 1.0 - counts.values().map(|count| (count / rows).powi(2)).sum::<f32>();
+        // Luck alone gains up to about one part in the root of the number of rows.
+        guessing >= LEAST_VARIETY && loss > guessing * (1.0 - rows.sqrt().recip())
     }
 
     pub fn calibration(&self, taxonomy: &Taxonomy) -> Option<Calibration> {

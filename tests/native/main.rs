@@ -14,6 +14,7 @@ mod model_folder;
 mod names;
 #[cfg(unix)]
 mod outputs;
+mod partial;
 mod photos;
 mod results;
 mod scores;

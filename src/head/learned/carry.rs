@@ -32,7 +32,15 @@ impl Learned<Vec<f32>> {
             matrix: mixed(matrix, mean.len()),
         });
         let grams = mixed_grams(&self.grams, &mixes, old.outputs.len());
-        Self { scorer, dense: dense.collect(), bias: mixed(&self.bias, 1), grams, calibrations: self.calibrations }
+        let continued: Vec<_> = matches.iter().map(|found| found.map(|found| found.old)).collect();
+        Self {
+            scorer,
+            dense: dense.collect(),
+            bias: mixed(&self.bias, 1),
+            grams,
+            calibrations: self.calibrations,
+            familiarity: self.familiarity.as_ref().map(|familiarity| familiarity.carried_over(&continued)),
+        }
     }
 }
 

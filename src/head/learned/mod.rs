@@ -2,14 +2,17 @@
 
 #[cfg(feature = "native")]
 mod carry;
+mod familiarity;
 
+pub use familiarity::Familiarity;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
+use super::gate::Experts;
 use super::grams::{self, GramTable};
 use super::projection::Projection;
-use super::scorer::{HeadKind, PathScores, Scorer};
-use super::{Evidence, Inputs};
+use super::scorer::{HeadKind, Scorer};
+use super::{Evidence, Inputs, Scored};
 use crate::Result;
 use crate::encoders::Encoder;
 use crate::model::{Weights, unusable};
@@ -53,6 +56,8 @@ pub struct Learned<M = Projection> {
     pub grams: GramTable,
     /// In the order of [`Inputs::ALL`]; `None` where there were too few rows to tell.
     pub calibrations: [Option<Calibration>; 3],
+    /// Without it, the head counts in full for every listing.
+    pub familiarity: Option<Familiarity>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,6 +91,7 @@ impl Learned<Vec<f32>> {
             Projection::put(&mut weights, &format!("dense.{index}"), matrix.chunks(mean.len()), mean.len(), BITS);
         }
         self.grams.put(&mut weights);
+        self.familiarity.iter().for_each(|familiarity| familiarity.put(&mut weights));
         weights
     }
 }
@@ -110,7 +116,8 @@ impl<M> Learned<M> {
         });
         let dense = dense.collect::<Result<_>>()?;
         let (bias, grams) = (weights.take_floats("bias", count)?, GramTable::take(&mut weights, count)?);
-        Ok(Self { scorer, dense, bias, grams, calibrations })
+        let familiarity = Familiarity::take(&mut weights, taxonomy.categories().len())?;
+        Ok(Self { scorer, dense, bias, grams, calibrations, familiarity })
     }
 }
 
@@ -125,23 +132,44 @@ impl Learned {
         self.dense.iter().find(|dense| dense.source.is_none()).map(|dense| dense.mean.len())
     }
 
-    /// Adds what was learned to a listing's name scores.
-    pub fn score(&self, taxonomy: &Taxonomy, evidence: &Evidence, names: Vec<f32>) -> Result<PathScores> {
+    /// Adds what was learned to a listing's name scores, as far as the listing is like the training rows.
+    pub fn score(&self, taxonomy: &Taxonomy, evidence: &Evidence, names: &[f32]) -> Result<Scored> {
+        let grams = evidence.title.as_deref().map(grams::of).unwrap_or_default();
+        let found = self.grams.find(&grams);
+        let scores = self.scorer.score(taxonomy, &self.outputs(evidence, &found)?, names.to_vec());
+        let calibration = evidence.inputs().and_then(|inputs| self.calibrations[inputs as usize]);
+        let totals = scores.totals(taxonomy);
+        let totals = calibration.map(|calibration| calibration.apply(&totals)).unwrap_or(totals);
+
+        let known_grams = |category: usize| {
+            let output = self.scorer.outputs.binary_search(&self.scorer.levels.lowest(category));
+            output.map_or(0, |output| self.grams.count_with(&found, output)) as f32 / grams.len().max(1) as f32
+        };
+        let experts = Experts { taught: &totals, plain: names };
+        let weight = self.familiarity.as_ref().map_or(1.0, |it| it.weight(evidence, experts, known_grams));
+        let by_level = scores.by_level.map(|taught| {
+            Experts { taught: &taught, plain: &self.scorer.priors(taxonomy, names) }.mixed_log_probabilities(weight)
+        });
+        let [trained, plain] = [calibration.unwrap_or(Calibration::NONE), Calibration::NONE].map(|it| it.confident);
+        Ok(Scored {
+            totals: experts.mixed(weight),
+            by_level,
+            confident_from: weight * trained + (1.0 - weight) * plain,
+            is_calibrated: calibration.is_some() && weight > 0.5,
+        })
+    }
+
+    /// The logit of each output.
+    fn outputs(&self, evidence: &Evidence, grams: &grams::Found) -> Result<Vec<f32>> {
         let mut outputs = self.bias.clone();
         for Dense { source, mean, matrix } in &self.dense {
             let Some(vector) = evidence.vector(*source) else { continue };
             let centred: Vec<_> = vector.iter().zip(mean).map(|(value, mean)| value - mean).collect();
             outputs.iter_mut().zip(matrix.apply(&centred)?).for_each(|(output, product)| *output += product);
         }
-        if let Some(title) = &evidence.title {
-            self.grams.add(&self.grams.find(&grams::of(title)), &mut outputs);
-        }
+        self.grams.add(grams, &mut outputs);
         let gain = gain(self.dense.iter().map(|dense| dense.source), evidence);
         outputs.iter_mut().for_each(|output| *output *= gain);
-        Ok(self.scorer.score(taxonomy, &outputs, names))
-    }
-
-    pub(super) fn calibration(&self, inputs: Inputs) -> Option<Calibration> {
-        self.calibrations[inputs as usize]
+        Ok(outputs)
     }
 }
