@@ -21,7 +21,7 @@ import sets
 import upstream
 
 PEER = Path(sys.argv[2]).resolve()
-PACKAGES = ["onnxruntime-web@1.31.1", "@huggingface/transformers@4.3.2"]
+PACKAGES = ["onnxruntime-web@1.31.1", "@huggingface/transformers@4.4.0"]
 MINILM = "Xenova/all-MiniLM-L6-v2"
 
 

@@ -5,18 +5,18 @@ import { delimiter, join } from "node:path";
 import { announce, ask, cargoTarget, root, run, toolsFolder } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const CONDA_RUST = "1.96.0";
+const RUST = /rust-version = "(.+)"/.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))?.[1] ?? "";
+const NODE = "26";
 const FIRST_BUILD_GIGABYTES = 10;
 
 /** Fails with everything that is missing, before any long step starts. Then installs the npm packages. */
 export async function prepare() {
-  const rust = /rust-version = "(.+)"/.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))?.[1] ?? "";
   const disk = statfsSync(root);
   const problems = [
     process.platform === "win32" && "Windows is not supported: use WSL",
-    !isAtLeast(process.versions.node, "20.19") && "Node 20.19 or later is needed: https://nodejs.org",
-    !isAtLeast(ask("rustc", ["--version"])?.split(" ")[1], rust) &&
-      `Rust ${rust} or later is needed: https://rustup.rs`,
+    !isAtLeast(process.versions.node, NODE) && `Node ${NODE} or later is needed: https://nodejs.org`,
+    !isAtLeast(ask("rustc", ["--version"])?.split(" ")[1], RUST) &&
+      `Rust ${RUST} or later is needed: https://rustup.rs`,
     !ask("cc", ["--version"]) && "a C compiler is needed: install build-essential, or run xcode-select --install",
     !existsSync(cargoTarget) &&
       disk.bavail * disk.bsize < FIRST_BUILD_GIGABYTES * 1e9 &&
@@ -38,7 +38,7 @@ export async function prepare() {
  */
 export async function wasmToolchain() {
   if (existsSync(ask("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]) ?? "")) return {};
-  const prefix = join(toolsFolder, `rust-${CONDA_RUST}`);
+  const prefix = join(toolsFolder, `rust-${RUST}`);
   if (!existsSync(join(prefix, "lib", "rustlib", WASM_TARGET))) {
     announce("Installing Rust's WebAssembly target");
     try {
@@ -49,7 +49,7 @@ export async function wasmToolchain() {
         throw new Error(`Rust has no ${WASM_TARGET} target: add it, or install micromamba so that it can be fetched`);
       }
     }
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
+    const packages = [`rust=${RUST}`, `rust-std-${WASM_TARGET}=${RUST}`];
     await run("micromamba", [
       "create",
       "--yes",

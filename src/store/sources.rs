@@ -91,9 +91,11 @@ impl Source {
 
 impl Pinned {
     fn matches(&self, path: &Path) -> io::Result<bool> {
-        let mut hasher = Sha256::new();
-        io::copy(&mut io::BufReader::with_capacity(1 << 20, File::open(path)?), &mut hasher)?;
-        Ok(format!("{:x}", hasher.finalize()) == self.sha256)
+        let (mut hasher, mut file, mut buffer) = (Sha256::new(), File::open(path)?, vec![0; 1 << 20]);
+        while let count @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..count]);
+        }
+        Ok(String::from_iter(hasher.finalize().iter().map(|byte| format!("{byte:02x}"))) == self.sha256)
     }
 }
 

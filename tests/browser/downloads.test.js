@@ -1,6 +1,6 @@
 /* global load, mug, failure, controller */
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { serve } from "../../scripts/serve.js";
@@ -60,7 +60,10 @@ test("a site that is deployed again in the middle of a download gives the new mo
   writeFileSync(join(scratch, "next.txt"), "Tents\nElectric kettles");
   let deployed = false;
   const intercept = ({ url }) => {
-    if (url.endsWith(".bin") && !deployed) cli("build", "next.txt", "-o", "live");
+    if (url.endsWith(".bin") && !deployed) {
+      rmSync(join(scratch, "live"), { recursive: true });
+      cli("build", "next.txt", "-o", "live");
+    }
     deployed ||= url.endsWith(".bin");
   };
   const { page } = await visit(t, { intercept });
@@ -71,6 +74,16 @@ test("a site that is deployed again in the middle of a download gives the new mo
     suggestions.map(({ id }) => id),
     ["Electric kettles", "Tents"],
   );
+});
+
+test("an open page still reads its first photo after its model has been built again", async (t) => {
+  cpSync(join(scratch, "model"), join(scratch, "served"), { recursive: true });
+  const { page } = await visit(t);
+  await page.evaluate(async () => void (globalThis.classifier = await load({ model: "scratch/served" })));
+  writeFileSync(join(scratch, "other.txt"), "Tents\nKites");
+  cli("build", "other.txt", "-o", "served");
+  const { suggestions } = await page.evaluate(async () => globalThis.classifier.suggest({ photo: await mug() }));
+  assert.equal(suggestions[0].id, "Kitchen > Mugs");
 });
 
 test("assetsUrl takes every file from another origin", async (t) => {
@@ -85,7 +98,7 @@ test("assetsUrl takes every file from another origin", async (t) => {
 });
 
 test("a newer model is refused", async (t) => {
-  const intercept = (request, response) => request.url.endsWith(".json") && Boolean(response.end('{"format":2}'));
+  const intercept = (request, response) => request.url.endsWith(".json") && Boolean(response.end('{"format":99}'));
   const { page } = await visit(t, { intercept });
   assert.match(await page.evaluate(() => failure(load({ model: "later/" }))), /^newer-model: .*later.*upgrade/);
 });
