@@ -7,8 +7,8 @@ import { announce, BINDINGS, cargoTarget, commandLine, root, run } from "./shell
 
 /** The builds of `src/wasm`. */
 export const MODULES = {
-  relaxed: { feature: "wasm", instructions: "+simd128,+relaxed-simd" },
-  plain: { feature: "wasm", instructions: "+simd128" },
+  relaxed: { feature: "wasm-cpu", instructions: "+simd128,+relaxed-simd" },
+  plain: { feature: "wasm-cpu", instructions: "+simd128" },
   tools: { feature: "tools", instructions: "+simd128" },
   webgpu: { feature: "webgpu", instructions: "+simd128" },
 };

@@ -1,63 +1,101 @@
-//! Puts a listing's title and photo in the right place of a shop's category tree.
+//! Puts a listing's title and photos in the right place of a shop's category tree.
 //!
-//! ```no_run
+//! ```
 //! use aislewise::{Cache, Classifier, Listing, Model, Options, Taxonomy};
 //!
 //! let model = Model::from_names(Taxonomy::built_in(), None, Cache::new()?)?;
 //! let listing = Listing { title: Some("Oak coffee table".into()), ..Listing::default() };
 //! let answer = Classifier::new(model).suggest(&listing, &Options::default())?;
 //! println!("{}", answer.suggestions[0].path_text());
+//! # assert!(answer.suggestions[0].path_text().ends_with("Coffee Tables"));
 //! # Ok::<(), aislewise::Error>(())
 //! ```
 //!
-//! Data flows one way: a [`taxonomy`] and a listing, the [`encoders`], the [`head`], an [`Answer`]. None of those
-//! does any I/O. The `formats` feature adds spreadsheets, feeds and photo formats, `native` adds files, downloads and
-//! threads, `train` adds training, and `wasm` adds the binding for the browser.
+//! A [`Model`] comes from a [`Taxonomy`]'s names, from training, or from a folder. A [`Classifier`] answers from it, and
+//! threads can share one.
+//!
+//! # What downloads what
+//!
+//! | Call | Downloads from huggingface.co, once, into the [`Cache`] |
+//! |---|---|
+//! | [`Model::open`], and all that is done with that model | Nothing |
+//! | [`Model::from_names`] | MiniLM (91 MB), to tell the names' language; nothing if a [`Quality`] is given |
+//! | Its first title, at [`Quality::Compact`] | MiniLM; and SigLIP 2 (1.5 GB), unless the tree has examples, as the built-in one does, or the model is [`Model::without_large_text`] |
+//! | Its first photo, [`Quality::Best`], and [`Model::save`] | Both |
+//!
+//! No title or photo is ever sent anywhere.
+//!
+//! # Features
+//!
+//! The default, `cli`, builds the command line too. A program that only classifies compiles neither clap nor training:
+//!
+//! ```toml
+//! aislewise = { version = "0.1", default-features = false, features = ["native"] }
+//! ```
+//!
+//! `train` adds `Model::train` to that. The other features are for the WebAssembly modules and for quick tests.
 
-pub mod encoders;
+// Each of the smaller builds uses only a part of the shared code. The default build finds what nobody uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod answer;
 mod error;
-pub mod head;
-pub mod language;
-pub mod model;
-pub mod ops;
-mod parallel;
-pub mod taxonomy;
+#[doc(hidden)]
+pub mod internal;
+mod listing;
+mod pixels;
+mod taxonomy;
 mod text;
 
 #[cfg(feature = "formats")]
-pub mod catalogue;
-#[cfg(feature = "native")]
-mod classifier;
-#[cfg(feature = "cli")]
-pub mod cli;
+mod catalogue;
 #[cfg(feature = "formats")]
 mod digest;
-#[cfg(feature = "native")]
-pub mod eval;
-#[cfg(feature = "native")]
-mod progress;
-#[cfg(feature = "native")]
-mod reader;
-#[cfg(feature = "native")]
-mod store;
 #[cfg(feature = "formats")]
 mod table;
-#[cfg(feature = "train")]
-pub mod train;
-#[cfg(feature = "wasm")]
-pub mod wasm;
 
-#[cfg(feature = "formats")]
-pub use catalogue::Catalogue;
-pub use error::{Error, ErrorCode, Result};
-pub use head::{Answer, HeadKind, Input, Options, Step, Suggestion};
-pub use model::Quality;
-pub use taxonomy::Taxonomy;
+#[cfg(feature = "engine")]
+mod build;
+#[cfg(feature = "engine")]
+mod encoders;
+#[cfg(feature = "engine")]
+mod engine;
+#[cfg(feature = "engine")]
+mod format;
+#[cfg(feature = "engine")]
+mod head;
+#[cfg(feature = "engine")]
+mod language;
+#[cfg(feature = "engine")]
+mod ops;
+#[cfg(feature = "engine")]
+mod parallel;
+
+#[cfg(feature = "native")]
+mod eval;
+#[cfg(feature = "native")]
+mod native;
+#[cfg(feature = "native")]
+mod progress;
+#[cfg(feature = "train")]
+mod train;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "wasm")]
+mod wasm;
+
+pub use answer::{Answer, Step, Suggestion};
+pub use error::{Error, ErrorCode, Place, Result};
+pub use listing::{Input, Listing, Photo};
+pub use taxonomy::{Category, Taxonomy};
+#[cfg(feature = "train")]
+pub use train::Training;
+#[cfg(feature = "engine")]
+pub use {engine::Corrections, format::Quality, head::Options};
 #[cfg(feature = "native")]
 pub use {
-    classifier::Classifier,
-    eval::{Decoding, Scores},
+    eval::Scores,
+    native::{Cache, Classifier, Model},
     progress::{Progress, Task},
-    reader::{Listing, Photo},
-    store::{Cache, Model, read_features},
 };

@@ -18,8 +18,10 @@ impl Catalogue {
     pub fn check_fill(&self, taxonomy: &Taxonomy, name: &str) -> Result<usize> {
         let column = match named(name, &self.header)[..] {
             [column] => column,
-            [] => return Err(no_column(name, &self.header).at(&self.name)),
-            _ => return Err(bad(format!("several columns are named \"{name}\"; rename the others")).at(&self.name)),
+            [] => return Err(no_column(name, &self.header).in_file(&self.name)),
+            _ => {
+                return Err(bad(format!("several columns are named \"{name}\"; rename the others")).in_file(&self.name));
+            }
         };
         let is_shopifys = || taxonomy.categories().iter().any(|category| category.id.starts_with("gid://shopify/"));
         let wrong_tree = |owner, url| {
@@ -35,7 +37,7 @@ impl Catalogue {
         } else {
             return Ok(column);
         };
-        Err(ErrorCode::BadOption.because(cause).at(&self.name))
+        Err(ErrorCode::BadOption.because(cause).in_file(&self.name))
     }
 
     /// Writes the file with whole, confident paths in a column's empty cells, and an XLSX file of products to review:

@@ -45,7 +45,7 @@ impl Catalogue {
         };
         if self.needs_new_workbook(format) {
             let check = || self.table.rows()?.try_for_each(|row| Fresh::check_fits_xlsx(&row?, &self.header));
-            check().map_err(|error| error.within(&self.name))?;
+            check().map_err(|error| error.in_file(&self.name))?;
         }
         Ok(format)
     }

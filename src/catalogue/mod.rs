@@ -46,14 +46,14 @@ impl Catalogue {
     /// with `file_name`.
     pub fn parse(bytes: &[u8], file_name: &str, columns: &Columns) -> Result<Self> {
         if bytes.len() > Self::MAX_BYTES {
-            return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)).at(file_name));
+            return Err(bad(format!("it is larger than the limit of {} MiB", Self::MAX_BYTES >> 20)).in_file(file_name));
         }
         Self::open(Source::of(bytes), file_name, columns)
     }
 
     pub(crate) fn open(source: Source, name: &str, columns: &Columns) -> Result<Self> {
         let table = Table::open(source.clone(), |rows| columns.fit(rows));
-        let catalogue = table.and_then(|table| Self::new(table, name, columns)).map_err(|error| error.within(name))?;
+        let catalogue = table.and_then(|table| Self::new(table, name, columns)).map_err(|error| error.in_file(name))?;
         Ok(Self { source: Some(source), ..catalogue })
     }
 
@@ -96,7 +96,7 @@ impl Catalogue {
 
     /// Fails unless there is a title column or a photo column.
     pub fn check_inputs(&self) -> Result<()> {
-        self.title.or(self.photo).map(drop).ok_or_else(|| columns::no_inputs(Some(&self.header)).at(&self.name))
+        self.title.or(self.photo).map(drop).ok_or_else(|| columns::no_inputs(Some(&self.header)).in_file(&self.name))
     }
 
     /// A sentence that says how many products there are, and which columns were taken.
@@ -113,8 +113,8 @@ impl Catalogue {
     /// The products, in the file's order. Blank rows, variants and further images are none.
     pub fn products(&self) -> Result<impl Iterator<Item = Result<Product>>> {
         let product = |row: Result<Row>| row.map(|row| self.product(&row, self.category)).transpose();
-        let rows = below(&self.table, &self.header).map_err(|error| error.within(&self.name))?;
-        Ok(rows.filter_map(product).map(|product| product.map_err(|error| error.within(&self.name))))
+        let rows = below(&self.table, &self.header).map_err(|error| error.in_file(&self.name))?;
+        Ok(rows.filter_map(product).map(|product| product.map_err(|error| error.in_file(&self.name))))
     }
 
     /// The file and a row, for messages.

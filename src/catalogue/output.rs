@@ -71,7 +71,7 @@ impl Catalogue {
             self.write_fresh(editor, attribute, Fresh::delimited(style, output)?)
         };
         // A change to the file explains any other failure, and a workbook was read only once, long ago.
-        self.source.iter().try_for_each(Source::check).map_err(|error| error.within(&self.name))?;
+        self.source.iter().try_for_each(Source::check).map_err(|error| error.in_file(&self.name))?;
         written
     }
 

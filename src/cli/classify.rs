@@ -5,8 +5,8 @@ use super::bars;
 use super::input::{FETCH_HINT, Input, Warnings};
 use super::outputs::{Outputs, are_same};
 use crate::catalogue::{Placement, Product};
-use crate::store::Journal;
-use crate::store::files::WholeFile;
+use crate::native::Journal;
+use crate::native::files::WholeFile;
 use crate::{Classifier, ErrorCode, Options, Progress, Quality, Result, Task};
 
 pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Classify) -> Result<()> {
@@ -15,7 +15,7 @@ pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Class
     let cache = source.making.cache()?;
     let review = review.unwrap_or_else(|| output.with_extension("review.xlsx"));
     if fill.is_some() && [&output, &rows.catalogue].iter().any(|other| are_same(&review, other)) {
-        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").at(review.display()));
+        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").in_file(review.display()));
     }
     let outputs = Outputs::new([&output].into_iter().chain(fill.as_ref().map(|_| &review)));
     outputs.spare([&source.taxonomy, &source.model, &source.making.weights].into_iter().flatten())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::Rows;
 use super::outputs::Outputs;
 use crate::catalogue::{Catalogue, Product};
-use crate::store::Fetcher;
+use crate::native::Fetcher;
 use crate::{Cache, ErrorCode, Listing, Photo, Result};
 
 pub const FETCH_HINT: &str = "pass --fetch-photos to download them";

@@ -9,8 +9,8 @@ use super::{bars, language, output, print};
 use crate::catalogue::Product;
 use crate::encoders::Encoder;
 use crate::eval::report::{self, Entry};
-use crate::store::files::{WholeFile, failed};
-use crate::store::read_features;
+use crate::native::files::{WholeFile, failed};
+use crate::native::read_features;
 use crate::taxonomy::Labels;
 use crate::train::Settings;
 use crate::{Answer, Catalogue, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
@@ -115,12 +115,12 @@ fn taxonomy_of(catalogue: &Catalogue) -> Result<Taxonomy> {
     if paths.is_empty() {
         return Err(no_labels(catalogue));
     }
-    Taxonomy::from_paths(paths).map_err(|error| error.within(catalogue.name()))
+    Taxonomy::from_paths(paths).map_err(|error| error.in_file(catalogue.name()))
 }
 
 fn no_labels(catalogue: &Catalogue) -> crate::Error {
     let cause = "no row has a \"category\"; if another column holds them, name it with --category-column";
-    ErrorCode::BadCatalogue.because(cause).at(catalogue.name())
+    ErrorCode::BadCatalogue.because(cause).in_file(catalogue.name())
 }
 
 /// The products that have a category.
@@ -139,7 +139,7 @@ impl Labelled {
         for product in catalogue.products()? {
             let (product, features) = (product?, vectors.as_mut().and_then(Iterator::next));
             let unknown =
-                |label| ErrorCode::BadCatalogue.because(index.explain(label)).at(catalogue.place(product.row));
+                |label| ErrorCode::BadCatalogue.because(index.explain(label)).at(crate::error::Unit::Row, product.row).in_file(catalogue.name());
             let categories = product.categories(&index, taxonomy).map_err(unknown)?;
             if let Some(path) = product.labels.iter().find(|label| index.is_ambiguous(label)) {
                 warnings.add(catalogue, product.row, &format!("several categories are \"{path}\"; the first is taken"));

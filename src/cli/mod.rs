@@ -19,7 +19,7 @@ use clap::Parser;
 use outputs::Outputs;
 
 use crate::language::scripts_of;
-use crate::model::Part;
+use crate::format::Part;
 use crate::taxonomy::Diff;
 use crate::{Cache, Classifier, ErrorCode, Listing, Model, Options, Photo, Result, Taxonomy};
 
@@ -93,7 +93,7 @@ fn read_taxonomy(file: Option<&Path>) -> Result<Taxonomy> {
 /// A reader that stops early, as `head` does, is no error.
 fn output(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(ErrorCode::Io.because(cause).at("standard output")),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(ErrorCode::Io.because(cause).context("standard output")),
         _ => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::WalkDir;
 
-use crate::model::{Manifest, ModelFile};
+use crate::format::{Manifest, ModelFile};
 use crate::{ErrorCode, Result};
 
 /// What a command would replace. Paths are compared by the file that they lead to, however they are spelled.
@@ -26,7 +26,7 @@ impl Outputs {
             let output = |input: Handle| self.0.iter().find(|(_, output)| *output == input);
             if let Some((path, _)) = read.find_map(|entry| output(handle(entry.path())?)) {
                 let cause = "this command reads it, and would write over it; name another output";
-                return Err(ErrorCode::BadOption.because(cause).at(path.display()));
+                return Err(ErrorCode::BadOption.because(cause).in_file(path.display()));
             }
         }
         Ok(())
@@ -36,7 +36,7 @@ impl Outputs {
 /// Whether two outputs are one file, even if it is not there yet.
 pub fn are_same(a: &Path, b: &Path) -> bool {
     let place = |path: &Path| {
-        let path = std::path::absolute(crate::store::files::destination(path).ok()?).ok()?;
+        let path = std::path::absolute(crate::native::files::destination(path).ok()?).ok()?;
         Some((handle(path.parent()?)?, path.file_name()?.to_owned()))
     };
     place(a).is_some_and(|a| place(b) == Some(a))

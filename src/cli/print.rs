@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::eval::report::Entry;
-use crate::model::{Manifest, Part};
+use crate::format::{Manifest, Part};
 use crate::train::{Check, Summary};
 use crate::{Answer, ErrorCode, Model, Scores, Taxonomy};
 

@@ -17,7 +17,7 @@ pub use tiny::{noise, tiny_photo_vector};
 pub use tokenizer::Tokenizer;
 pub(crate) use transformer::Config;
 
-use crate::model::Part;
+use crate::format::Part;
 use crate::{ErrorCode, Result};
 
 /// What an encoder makes of a title or a photo.

@@ -6,7 +6,7 @@ use burn::tensor::{Device, Tensor};
 use super::transformer::{Block, Loader};
 use super::{Pixels, Vector, read_back, unit};
 use crate::Result;
-use crate::model::Weights;
+use crate::format::Weights;
 use crate::ops::{Fused, Ops, Tuned, tensor};
 
 /// Turns pixels into a vector that large text's vectors can be compared with.

@@ -9,7 +9,7 @@ use burn::tensor::{Device, Tensor};
 use super::transformer::{Block, Loader};
 use super::{Encoder, Tokenizer, Vector, mean, read_back};
 use crate::Result;
-use crate::model::{Tokens, Weights, unusable};
+use crate::format::{Tokens, Weights, unusable};
 use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
 
 /// Tokens encoded at once: enough to keep the cores busy, few enough for the activations to stay small.

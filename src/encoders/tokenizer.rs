@@ -3,7 +3,7 @@
 use tokenizers::EncodeOptions;
 
 use super::Encoder;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 use crate::{ErrorCode, Result};
 
 /// A text encoder's tokenizer. Its stored definition says where texts are cut, and whether they are padded.
@@ -17,7 +17,7 @@ impl Tokenizer {
     /// Takes it out of some or all of an encoder's weights, if it is among them.
     pub(crate) fn take(encoder: Encoder, weights: &mut Weights) -> Result<Option<Self>> {
         let Ok(json) = weights.take_text("tokenizer") else { return Ok(None) };
-        let pipeline = tokenizers::from_json(&json).map_err(|cause| unusable("tokenizer").at(cause))?;
+        let pipeline = tokenizers::from_json(&json).map_err(|cause| unusable("tokenizer").context(cause))?;
         Ok(Some(Self { pipeline, lower_case: encoder == Encoder::LargeText }))
     }
 

@@ -5,7 +5,7 @@ use burn::tensor::{Device, Tensor};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 use crate::ops::{Attention, Fused, LayerNorm, Ops};
 
 /// An encoder's sizes, stored with its weights.

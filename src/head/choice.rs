@@ -42,7 +42,7 @@ impl Head {
         let categories = self.taxonomy.categories();
         let range = match &options.within {
             None => 0..categories.len(),
-            Some(label) => self.taxonomy.subtree(self.find(label).map_err(|error| error.at("within"))?),
+            Some(label) => self.taxonomy.subtree(self.find(label).map_err(|error| error.context("within"))?),
         };
         let allowed = |&index: &usize| categories[index].selectable && (categories[index].leaf || !options.leaves_only);
         let endings: Vec<_> = range.filter(allowed).collect();

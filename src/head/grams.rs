@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 
 /// Few enough for the gaps between sorted grams to be small numbers.
 const HASH_BITS: u32 = 23;

@@ -3,7 +3,7 @@
 use burn::tensor::Device;
 
 use crate::Result;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 use crate::ops::{Fused, Matrix, Ops, RUN, Tuned, tensor};
 
 /// A matrix, ready for the CPU kernel.

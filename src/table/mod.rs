@@ -17,6 +17,7 @@ pub use fresh::{Fresh, unguarded};
 pub use source::Source;
 use source::Text;
 
+use crate::error::Unit;
 use crate::{Error, ErrorCode, Result};
 
 /// How far down a header may be, below a title and notes.
@@ -184,11 +185,11 @@ fn bad(cause: impl Display) -> Error {
 }
 
 fn at_row(number: usize, cause: impl Display) -> Error {
-    bad(cause).at(format!("row {number}"))
+    bad(cause).at(Unit::Row, number)
 }
 
 fn unreadable(cause: io::Error) -> Error {
-    bad(format!("it cannot be read: {cause}"))
+    bad(format!("it cannot be read: {cause}")).caused_by(cause)
 }
 
 fn unwritable(cause: impl Display) -> Error {

@@ -7,6 +7,7 @@ use super::layout::{IDS, Layout, NAMES, PARENTS, PATHS};
 use super::parents::{self, Entry};
 use super::{Category, Taxonomy, bad, path_list, too_many};
 use crate::Result;
+use crate::error::Unit;
 use crate::text::{is_among, key};
 
 const CHILDREN: &str = "children subcategories categories childcategories childrendata childnodes \
@@ -66,14 +67,18 @@ fn read_list(list: Vec<Value>) -> Result<Taxonomy> {
     let nests = objects.iter().any(|fields| field(fields, CHILDREN).is_some_and(is_list));
     if objects.iter().any(names_parent) && !(nests && objects.iter().all(names_parent)) {
         let entry = |(value, number): (&Value, usize)| {
-            let (place, parent) = (format!("category {number}"), value.as_object().map(parent_of).unwrap_or_default());
-            Ok(Entry { category: read_category(value).map_err(|error| error.at(&place))?, parent, place })
+            let parent = value.as_object().map(parent_of).unwrap_or_default();
+            Ok(Entry {
+                category: read_category(value).map_err(|error| error.at(Unit::Category, number))?,
+                parent,
+                number,
+            })
         };
-        return parents::build(list.iter().zip(1..).map(entry).collect::<Result<_>>()?);
+        return parents::build(list.iter().zip(1..).map(entry).collect::<Result<_>>()?, Unit::Category);
     }
     if objects.is_empty() {
         let lines: Vec<_> = list.iter().map(cell).collect();
-        return path_list::read_lines(lines.iter().map(String::as_str).zip(1..), "category");
+        return path_list::read_lines(lines.iter().map(String::as_str).zip(1..), Unit::Category);
     }
     // A "name" is taken as it stands. Other keys may hold paths or levels, as a table's columns do.
     let has_path = |fields: &&Fields| field(fields, PATHS).is_some_and(|path| cell(path).contains('>'));
@@ -83,7 +88,7 @@ fn read_list(list: Vec<Value>) -> Result<Taxonomy> {
         Layout::of(keys.iter().map(|key| key.as_str())).filter(|_| is_rows && !nests && keys.len() < 40)
     {
         let cells = |value: &Value| keys.iter().map(|&key| cell(&value[key])).collect();
-        return layout.build(&Vec::from_iter((1..).zip(list.iter().map(cells))), "category");
+        return layout.build(&Vec::from_iter((1..).zip(list.iter().map(cells))), Unit::Category);
     }
     let mut taxonomy = Taxonomy::default();
     read_children(&mut taxonomy, None, list).map(|()| taxonomy)
@@ -94,8 +99,8 @@ fn read_children(taxonomy: &mut Taxonomy, parent: Option<usize>, children: Vec<V
         let read = read_category(&child).and_then(|category| Ok((category, children_of(child)?)));
         let pushed = read.and_then(|(category, below)| Ok((taxonomy.push(Category { parent, ..category })?, below)));
         let (index, below) = pushed.map_err(|error| match parent {
-            Some(parent) => error.at(format!("child {number} of \"{}\"", taxonomy.path_text(parent))),
-            None => error.at(format!("top-level category {number}")),
+            Some(parent) => error.context(format!("child {number} of \"{}\"", taxonomy.path_text(parent))),
+            None => error.context(format!("top-level category {number}")),
         })?;
         read_children(taxonomy, Some(index), below)?;
     }

@@ -3,6 +3,7 @@
 use super::parents::{self, Entry};
 use super::{Category, Taxonomy, bad, path_list};
 use crate::Result;
+use crate::error::Unit;
 use crate::text::{is_among, key};
 
 // The usual names as `key`s, the likeliest first.
@@ -55,7 +56,7 @@ impl Layout {
     }
 
     /// From rows of trimmed cells, each with its number. Errors call a row a `unit`.
-    pub fn build(&self, rows: &[(usize, Vec<String>)], unit: &str) -> Result<Taxonomy> {
+    pub fn build(&self, rows: &[(usize, Vec<String>)], unit: Unit) -> Result<Taxonomy> {
         fn cell(cells: &[String], column: Option<usize>) -> &str {
             column.and_then(|column| cells.get(column)).map_or("", String::as_str)
         }
@@ -63,13 +64,9 @@ impl Layout {
         if self.parent.is_some() {
             let entry = |(number, cells): &(usize, Vec<String>)| {
                 let [id, name, parent] = [self.id, first, self.parent].map(|column| cell(cells, column).to_owned());
-                Entry {
-                    category: Category { id, name, ..Category::default() },
-                    parent,
-                    place: format!("{unit} {number}"),
-                }
+                Entry { category: Category { id, name, ..Category::default() }, parent, number: *number }
             };
-            return parents::build(rows.iter().map(entry).collect());
+            return parents::build(rows.iter().map(entry).collect(), unit);
         }
         let (mut paths, mut above) = (Vec::new(), Vec::new());
         for (number, cells) in rows {
@@ -78,7 +75,7 @@ impl Layout {
                 _ => self.levels.iter().map(|&(name, id)| (cell(cells, id), cell(cells, Some(name)))).collect(),
             };
             let last = steps.iter().rposition(|(_, name)| !name.is_empty());
-            let last = last.ok_or_else(|| bad(format!("{unit} {number}: it names no category")))?;
+            let last = last.ok_or_else(|| bad("it names no category").at(unit, *number))?;
             steps.truncate(last + 1);
             // Cells on the left are blank where they are merged, or would only repeat the row above.
             steps.iter_mut().take_while(|(_, name)| name.is_empty()).zip(&above).for_each(|(step, same)| *step = *same);

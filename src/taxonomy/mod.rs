@@ -1,8 +1,8 @@
 //! A shop's category tree, and the layouts that it is read from.
 
-#[cfg(feature = "native")]
+#[cfg(feature = "formats")]
 mod built_in;
-#[cfg(feature = "native")]
+#[cfg(feature = "formats")]
 mod diff;
 mod fields;
 mod json;
@@ -18,11 +18,11 @@ mod writing;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-#[cfg(feature = "native")]
+#[cfg(feature = "formats")]
 pub use diff::{Diff, Match};
 pub use labels::Labels;
 
-use crate::model::{Weights, unusable};
+use crate::error::Unit;
 use crate::{Error, ErrorCode, Result};
 
 /// What stands between the names of a path.
@@ -73,7 +73,7 @@ impl Taxonomy {
     /// The tree that paths spell out, each given with its row for errors. Every one of them is selectable.
     pub fn from_paths<'a>(paths: impl IntoIterator<Item = (&'a str, usize)>) -> Result<Self> {
         let paths = paths.into_iter().map(|(path, row)| (path_list::steps("", path), row));
-        path_list::build(paths, "row").and_then(Self::checked)
+        path_list::build(paths, Unit::Row).and_then(Self::checked)
     }
 
     /// Lets paths end at a category, as they may where training rows do.
@@ -81,18 +81,16 @@ impl Taxonomy {
         Arc::make_mut(&mut self.categories)[category].selectable = true;
     }
 
-    /// Reads the part of a model that holds its tree.
-    pub fn load(mut weights: Weights) -> Result<Self> {
-        json::read(&weights.take_text("taxonomy")?).and_then(Self::checked).map_err(|_| unusable("taxonomy"))
+    /// Reads the JSON that [`Self::to_json`] wrote.
+    pub(crate) fn from_json(json: &str) -> Result<Self> {
+        json::read(json).and_then(Self::checked)
     }
 
-    /// The part that [`Self::load`] reads. The examples stay behind: the names' parts hold what they say.
-    pub fn to_weights(&self) -> Weights {
-        let mut stored = self.clone();
-        std::sync::Arc::make_mut(&mut stored.categories).iter_mut().for_each(|category| category.examples.clear());
-        let mut weights = Weights::default();
-        weights.put_text("taxonomy", stored.to_json());
-        weights
+    /// The same tree, less its example titles.
+    pub(crate) fn without_examples(&self) -> Self {
+        let mut bare = self.clone();
+        Arc::make_mut(&mut bare.categories).iter_mut().for_each(|category| category.examples.clear());
+        bare
     }
 
     /// The JSON layout, on one line.
@@ -201,9 +199,12 @@ impl Taxonomy {
     }
 }
 
-/// Whether a name stands for having no category.
+/// The names that stand for having no category, in any letter case. No path ends at one, though it may pass through.
+pub(crate) const PLACEHOLDER_NAMES: [&str; 2] = ["uncategorized", "uncategorised"];
+
+/// Whether a name is one of [`PLACEHOLDER_NAMES`].
 pub(crate) fn is_placeholder(name: &str) -> bool {
-    ["uncategorized", "uncategorised"].iter().any(|placeholder| name.eq_ignore_ascii_case(placeholder))
+    PLACEHOLDER_NAMES.iter().any(|placeholder| name.eq_ignore_ascii_case(placeholder))
 }
 
 /// A column of numeric ids that has blank cells is often saved with `12.0` for 12.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Category, Taxonomy, bad, too_deep};
 use crate::Result;
+use crate::error::Unit;
 use crate::text::folded;
 
 /// Lines may repeat, so there can be more of them than categories.
@@ -30,11 +31,11 @@ pub fn read(text: &str) -> Result<Taxonomy> {
     if !text.contains('>') && indents.clone().max() > indents.min().map(|least| least + 1) {
         return Err(bad("levels that are indented with spaces are not read; use tabs, or \"A > B > C\" paths"));
     }
-    read_lines(lines.map(str::trim).zip(1..), "line")
+    read_lines(lines.map(str::trim).zip(1..), Unit::Line)
 }
 
 /// From trimmed lines with their numbers. Errors call each a `unit`.
-pub fn read_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>, unit: &str) -> Result<Taxonomy> {
+pub fn read_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>, unit: Unit) -> Result<Taxonomy> {
     let lines = lines.filter(|(line, _)| !line.is_empty());
     let lines: Vec<_> = lines.take(MAX_LINES + 1).collect();
     if lines.len() > MAX_LINES {
@@ -46,7 +47,7 @@ pub fn read_lines<'a>(lines: impl Iterator<Item = (&'a str, usize)>, unit: &str)
 
     let entry = |(text, line)| match split_id(text) {
         Some((id, path)) if has_ids => Ok((id, path, line)),
-        None if has_ids => Err(bad(format!("{unit} {line}: it has no id, though others do"))),
+        None if has_ids => Err(bad("it has no id, though others do").at(unit, line)),
         _ => Ok(("", text, line)),
     };
     let version = comments.first().and_then(|(comment, _)| version_in(comment));
@@ -64,7 +65,7 @@ pub fn steps<'a>(id: &'a str, path: &'a str) -> Vec<Step<'a>> {
 }
 
 /// From paths, each with the number of the `unit` that it stands on.
-pub fn build<'a>(paths: impl IntoIterator<Item = (Vec<Step<'a>>, usize)>, unit: &str) -> Result<Taxonomy> {
+pub fn build<'a>(paths: impl IntoIterator<Item = (Vec<Step<'a>>, usize)>, unit: Unit) -> Result<Taxonomy> {
     let mut drafts = vec![Draft::default()];
     let mut by_parent_and_name = HashMap::new();
     for (steps, line) in paths {
@@ -72,7 +73,7 @@ pub fn build<'a>(paths: impl IntoIterator<Item = (Vec<Step<'a>>, usize)>, unit: 
         let mut names = steps.into_iter().zip(1..).peekable();
         while let Some(((id, name), depth)) = names.next() {
             if depth > Taxonomy::MAX_DEPTH {
-                return Err(too_deep().at(format!("{unit} {line}")));
+                return Err(too_deep().at(unit, line));
             }
             let last = names.peek().is_none();
             let fresh = drafts.len();
@@ -104,13 +105,13 @@ fn push_children(
     drafts: &[Draft],
     draft: usize,
     parent: Option<usize>,
-    unit: &str,
+    unit: Unit,
 ) -> Result<()> {
     for &child in &drafts[draft].children {
         let Draft { name, id, line, has_own_line, .. } = drafts[child];
         let category =
             Category { id: id.into(), name: name.into(), selectable: has_own_line, parent, ..Category::default() };
-        let index = taxonomy.push(category).map_err(|error| error.at(format!("{unit} {line}")))?;
+        let index = taxonomy.push(category).map_err(|error| error.at(unit, line))?;
         push_children(taxonomy, drafts, child, Some(index), unit)?;
     }
     Ok(())

@@ -19,25 +19,19 @@ impl Taxonomy {
             }
             read_layout(bytes, file_name)
         };
-        parse().and_then(Self::checked).map_err(|error| error.within(file_name))
+        parse().and_then(Self::checked).map_err(|error| error.in_file(file_name))
     }
 
     /// Whether it takes the `formats` feature to read a file: a spreadsheet, CSV, gzip, or text that is not Unicode.
     pub fn is_table(bytes: &[u8], file_name: &str) -> bool {
         has_cells(bytes, file_name) || text::is_gzip(bytes) || encoding_rs::UTF_8.decode(bytes).2
     }
-
-    /// Reads a file of any layout.
-    #[cfg(feature = "native")]
-    pub fn read(path: &std::path::Path) -> Result<Self> {
-        Self::parse(&crate::store::files::read(path, Self::MAX_BYTES)?, &path.display().to_string())
-    }
 }
 
 fn read_layout(bytes: &[u8], file_name: &str) -> Result<Taxonomy> {
     if has_cells(bytes, file_name) {
         #[cfg(feature = "formats")]
-        return super::tables::read(bytes).map_err(bad);
+        return super::tables::read(bytes).map_err(|error| error.with_code(crate::ErrorCode::BadTaxonomy));
         #[cfg(not(feature = "formats"))]
         return Err(bad("it is a table; turn it into JSON with `aislewise taxonomy`"));
     }

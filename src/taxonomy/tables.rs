@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use super::layout::Layout;
 use super::{Taxonomy, bad, path_list};
 use crate::Result;
+use crate::error::Unit;
 use crate::table::{HEADER_ROWS, Row, Source, Table, unguarded};
 use crate::text::key;
 
@@ -38,12 +39,15 @@ pub fn read(bytes: &[u8]) -> Result<Taxonomy> {
             (layout, &rows[at + 1..])
         }
         None if rows.iter().all(|row| row.width() == 1) => {
-            return path_list::read_lines(rows.iter().map(|row| (unguarded(row.cells[0].trim()), row.number)), "row");
+            return path_list::read_lines(
+                rows.iter().map(|row| (unguarded(row.cells[0].trim()), row.number)),
+                Unit::Row,
+            );
         }
         None => without_header(&rows)?,
     };
     let cells = |row: &Row| row.cells.iter().take(row.width()).map(|cell| unguarded(cell.trim()).into()).collect();
-    layout.build(&Vec::from_iter(body.iter().map(|row| (row.number, cells(row)))), "row")
+    layout.build(&Vec::from_iter(body.iter().map(|row| (row.number, cells(row)))), Unit::Row)
 }
 
 /// A header counts most. After that, a separator should split many rows, but never a path.

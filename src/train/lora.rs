@@ -11,9 +11,9 @@ use burn::tensor::{Device, Distribution, Tensor};
 use super::Row;
 use super::loss::indices;
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, sum, unit};
-use crate::model::Weights;
+use crate::format::Weights;
 use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor, values};
-use crate::store::{Changes, parameters};
+use crate::native::{Changes, parameters};
 use crate::{Cache, ErrorCode, Listing, Result, Task};
 
 const RANK: usize = 8;

@@ -19,7 +19,7 @@ use validation::Validation;
 
 use crate::encoders::Encoder;
 use crate::head::{Evidence, HeadKind, grams};
-use crate::model::Part;
+use crate::format::Part;
 use crate::{Cache, Classifier, Error, ErrorCode, Listing, Model, Result, Task};
 
 /// How to train. The defaults need no changing for a good result.

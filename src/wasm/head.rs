@@ -12,7 +12,7 @@ use super::{from_js, to_js};
 use crate::encoders::{Encoder, mean};
 use crate::head::learned::Learned;
 use crate::head::names::{self, PhotoNames, TitleNames};
-use crate::model::{self, Part};
+use crate::format::{self, Part};
 use crate::{Error, ErrorCode, Taxonomy, head, language, text};
 
 /// What the encoders made of a listing.

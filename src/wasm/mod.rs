@@ -1,18 +1,14 @@
 //! The binding for JavaScript. It only converts: every decision that affects an answer is made elsewhere in the crate.
 //!
-//! A module holds only the code that its exports reach. The CPU modules export the head and the encoders, the WebGPU
+//! A module holds only the code that its exports reach. The CPU modules export the engine and the encoders, the WebGPU
 //! module the encoders, and the tools module the readers of people's files.
 
 #[cfg(feature = "tools")]
 mod catalogue;
-#[cfg(not(feature = "tools"))]
+#[cfg(feature = "engine")]
 mod encoders;
-#[cfg(not(any(feature = "webgpu", feature = "tools")))]
-mod head;
-#[cfg(not(feature = "tools"))]
-mod model;
-#[cfg(not(any(feature = "webgpu", feature = "tools")))]
-mod names;
+#[cfg(feature = "wasm-cpu")]
+mod engine;
 #[cfg(feature = "tools")]
 mod tools;
 #[cfg(feature = "webgpu")]
@@ -21,12 +17,12 @@ mod webgpu;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 #[cfg(feature = "webgpu")]
-pub use webgpu::{device, start_web_gpu};
+pub use webgpu::device;
 
 use crate::Error;
 
-#[cfg(not(feature = "webgpu"))]
 /// Where encoders run.
+#[cfg(all(feature = "engine", not(feature = "webgpu")))]
 pub fn device() -> crate::Result<burn::tensor::Device> {
     Ok(burn::tensor::Device::flex())
 }

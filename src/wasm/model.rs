@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::model::{self, Manifest, ModelFile};
+use crate::format::{self, Manifest, ModelFile};
 use crate::{Error, ErrorCode};
 
 /// The arrays of one part of a model, gathered from its files.
@@ -32,9 +32,9 @@ impl Weights {
 /// Checks a manifest, and returns it as an object.
 #[wasm_bindgen(js_name = parseManifest)]
 pub fn parse_manifest(json: &[u8], place: &str) -> Result<JsValue, Error> {
-    let manifest = Manifest::parse(json).map_err(|error| error.at(place))?;
+    let manifest = Manifest::parse(json).map_err(|error| error.in_file(place))?;
     if manifest.own_features {
-        return Err(ErrorCode::BadModel.because("it was trained on other features than titles and photos").at(place));
+        return Err(ErrorCode::BadModel.because("it was trained on other features than titles and photos").in_file(place));
     }
     Ok(to_js(&manifest))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::encoders::{Encoder, Vector};
 use crate::head::names::{Parts, PhotoNames, Reading, TitleNames, Words};
 use crate::head::{Evidence, Head, Inputs};
-use crate::model::{Part, Weights};
+use crate::format::{Part, Weights};
 use crate::{Result, Taxonomy};
 
 #[derive(Default)]

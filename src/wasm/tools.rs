@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::encoders::Pixels;
+use crate::pixels::Pixels;
 use crate::{Error, Taxonomy};
 
 /// A photo file's pixels, as the photo encoder takes them.

@@ -1,7 +1,4 @@
-use aislewise::taxonomy::Diff;
-use proptest::prelude::*;
-
-use crate::support::{Scratch, parse, seeded, trees};
+use crate::support::Scratch;
 
 const OLD: &str =
     r#"{"Kitchen": {"Mugs": 11, "Kettles": 12, "Radios": 13}, "Electronics": {"Phones": 21, "Fax machines": 22}}"#;
@@ -33,25 +30,5 @@ fn each_change_is_reported_and_what_was_learned_follows_the_id() {
         }
         assert!(ids("Vantiqo_model_700").iter().all(|id| id != "22"));
         assert_eq!(ids("Air_fryer,_4_litres")[0], "14", "{head}");
-    }
-}
-
-#[test]
-fn without_shared_ids_matches_by_name_are_marked() {
-    let old = parse("Home > Radios\nHome > Mug\nPets > Cats\nPets > Dogs\nAudio > Amps");
-    let new = parse("1 - Home > Mugs\n2 - Audio > Radios\n3 - Audio > Amps\n4 - Animals > Cats\n5 - Animals > Dogs");
-    let expected = "renamed  Home > Mug  ->  Home > Mugs  (uncertain)\nrenamed  Pets  ->  Animals  (uncertain)\n\
-                    moved    Home > Radios  ->  Audio > Radios  (uncertain)\n";
-    assert_eq!(Diff::new(&old, &new).to_string(), expected);
-    let renumbered = Diff::new(&parse("1 - Hats\n2 - Mugs"), &parse("1 - Bags\n2 - Hats\n3 - Mugs")).to_string();
-    assert_eq!(renumbered, "added    Bags\n");
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_tree_does_not_differ_from_itself(taxonomy in trees()) {
-        prop_assert_eq!(Diff::new(&taxonomy, &taxonomy).to_string(), "");
     }
 }

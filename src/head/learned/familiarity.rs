@@ -7,7 +7,7 @@ use crate::encoders::{Encoder, Vector, dot, unit};
 use crate::head::Evidence;
 use crate::head::gate::{Experts, Gate};
 use crate::head::projection::Projection;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 
 /// A cosine over hundreds of values averages their noise away.
 const BITS: f32 = 3.0;

@@ -15,7 +15,7 @@ use super::scorer::{HeadKind, Scorer};
 use super::{Evidence, Inputs, Scored};
 use crate::Result;
 use crate::encoders::Encoder;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
 const BITS: f32 = 6.0;

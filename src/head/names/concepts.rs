@@ -4,7 +4,7 @@ use super::add;
 use crate::Result;
 use crate::encoders::{Encoder, Vector, dot, unit};
 use crate::head::projection::Projection;
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 
 /// How many directions are damped.
 pub(super) const AXES: usize = 64;

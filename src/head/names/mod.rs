@@ -22,7 +22,7 @@ pub use words::Words;
 
 use crate::Result;
 use crate::encoders::Encoder;
-use crate::model::{Part, Weights};
+use crate::format::{Part, Weights};
 
 /// Part of the keys under which name vectors are cached. Raise it with any change to how the parts are made.
 pub const RECIPE: u32 = 4;

@@ -5,7 +5,7 @@ use super::{Mix, add};
 use crate::Result;
 use crate::encoders::{Encoder, Vector, dot, sum, unit};
 use crate::head::projection::Projection;
-use crate::model::Weights;
+use crate::format::Weights;
 use crate::taxonomy::Taxonomy;
 
 /// A larger tree takes 3.5 bits a value, and not 5. That saves 30% of its download, and costs about 0.3 points.

@@ -7,7 +7,7 @@ use super::{Mix, Parts, SMALL_TREE, add, softmax};
 use crate::Result;
 use crate::encoders::{Encoder, Vector, dot, unit};
 use crate::head::projection::Projection;
-use crate::model::{Part, Table, Weights, unusable};
+use crate::format::{Part, Table, Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
 /// A title's cosine has a small factor, so its noise hardly shows.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Result;
 use crate::head::grams::{GramTable, hash};
-use crate::model::{Weights, unusable};
+use crate::format::{Weights, unusable};
 use crate::taxonomy::Taxonomy;
 
 /// How much a word counts in an example, and in an ancestor's name, against one in a name or a synonym.

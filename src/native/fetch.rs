@@ -47,7 +47,7 @@ impl Fetcher {
     /// A photo for each URL.
     pub fn fetch(&self, urls: &[&str]) -> Vec<Photo> {
         let photo =
-            |url: &&str| self.photo(url).unwrap_or_else(|error| Photo::Missing(error.at(format!("{url:.300}"))));
+            |url: &&str| self.photo(url).unwrap_or_else(|error| Photo::Missing(error.in_file(format!("{url:.300}"))));
         self.threads.install(|| urls.par_iter().map(photo).collect())
     }
 

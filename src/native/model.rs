@@ -9,7 +9,7 @@ use super::{Cache, folder};
 use crate::encoders::TextEncoder;
 use crate::head::learned::Learned;
 use crate::language::Scripts;
-use crate::model::{Manifest, Part, Quality};
+use crate::format::{Manifest, Part, Quality};
 use crate::taxonomy::{Diff, Taxonomy};
 use crate::{ErrorCode, Result};
 
@@ -160,7 +160,7 @@ impl Model {
     }
 
     #[cfg(feature = "train")]
-    pub(crate) fn replace(&mut self, part: Part, weights: &crate::model::Weights) {
+    pub(crate) fn replace(&mut self, part: Part, weights: &crate::format::Weights) {
         self.small_text.take();
         self.trained.insert(part, Shards(weights.pack()));
     }

@@ -5,7 +5,7 @@ use super::{Parts, SMALL_TREE, add, softmax};
 use crate::Result;
 use crate::encoders::{Encoder, Vector};
 use crate::head::projection::Projection;
-use crate::model::{Part, Weights};
+use crate::format::{Part, Weights};
 
 /// How many categories a concept is linked to.
 pub(super) const LINKS: usize = 8;

@@ -1,4 +1,4 @@
-use aislewise::taxonomy::Labels;
+use aislewise::internal::files::Labels;
 use aislewise::{ErrorCode, Taxonomy};
 use proptest::prelude::*;
 

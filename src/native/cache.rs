@@ -10,7 +10,7 @@ use super::files::{self, Shards};
 use super::sources::Source;
 use crate::encoders::Encoder;
 use crate::language::Scripts;
-use crate::model::{ModelFile, Weights};
+use crate::format::{ModelFile, Weights};
 use crate::{ErrorCode, Progress, Result, Task};
 
 /// Where the parts of a model come from when there is no model folder yet.

@@ -8,7 +8,7 @@ use super::sources::Source;
 use super::{Cache, files, vocabulary};
 use crate::encoders::{Config, Encoder, Pixels};
 use crate::language::Scripts;
-use crate::model::{Tokens, Weights, unusable};
+use crate::format::{Tokens, Weights, unusable};
 use crate::ops::QuantizedMatrix;
 use crate::{Result, Task};
 

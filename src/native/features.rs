@@ -14,7 +14,7 @@ const MAX_WIDTH: usize = 16_384;
 /// Reads a safetensors file with one `F32` matrix, which has a row for each of a catalogue's `rows`.
 pub fn read_features(path: &Path, rows: usize) -> Result<Vec<Vector>> {
     let bytes = files::read(path, MAX_BYTES)?;
-    let bad = |cause: String| ErrorCode::BadCatalogue.because(cause).at(path.display());
+    let bad = |cause: String| ErrorCode::BadCatalogue.because(cause).in_file(path.display());
     let tensors =
         SafeTensors::deserialize(&bytes).map_err(|cause| bad(format!("not a safetensors file ({cause})")))?.tensors();
     let [(_, matrix)] = &tensors[..] else {

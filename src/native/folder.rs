@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, Shards};
-use crate::model::{Manifest, ModelFile, Part};
+use crate::format::{Manifest, ModelFile, Part};
 use crate::{ErrorCode, Result};
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
@@ -13,15 +13,15 @@ pub fn read_manifest(folder: &Path) -> Result<Manifest> {
     let path = folder.join(Manifest::FILE_NAME);
     let json = files::read(&path, MAX_MANIFEST_BYTES)
         .map_err(|error| ErrorCode::BadModel.because(format!("{error}; name a folder that `aislewise build` wrote")))?;
-    Manifest::parse(&json).map_err(|error| error.at(path.display()))
+    Manifest::parse(&json).map_err(|error| error.in_file(path.display()))
 }
 
 /// The manifest that [`publish`] would replace. Fails if it is not a model's, as in a web app's `public` folder.
 pub fn replaced_manifest(folder: &Path) -> Result<Option<Manifest>> {
     if folder.is_file() {
-        return Err(ErrorCode::Io.because("it is a file; name a folder").at(folder.display()));
+        return Err(ErrorCode::Io.because("it is a file; name a folder").in_file(folder.display()));
     }
-    let lost = |error: crate::Error| error.at("this folder's manifest would be lost; choose another folder");
+    let lost = |error: crate::Error| error.context("this folder's manifest would be lost; choose another folder");
     folder.join(Manifest::FILE_NAME).exists().then(|| read_manifest(folder).map_err(lost)).transpose()
 }
 

@@ -15,7 +15,6 @@ const PATCH_SIDE: usize = 16;
 pub struct Pixels(Vec<u8>);
 
 impl Pixels {
-    #[cfg(feature = "native")]
     pub(crate) const SIDE: usize = SIDE;
     pub(crate) const PATCHES: usize = (SIDE / PATCH_SIDE).pow(2);
     pub(crate) const PATCH_VALUES: usize = PATCH_SIDE * PATCH_SIDE * 3;
@@ -65,9 +64,10 @@ impl Pixels {
             Ok(image)
         };
         let image = decode().map_err(|cause| {
-            let cause = cause.to_string();
             let advice = "use a whole JPEG, PNG, WebP, GIF, BMP or TIFF file";
-            ErrorCode::BadPhoto.because(format!("the photo cannot be decoded ({}); {advice}", cause.trim()))
+            ErrorCode::BadPhoto
+                .because(format!("the photo cannot be decoded ({}); {advice}", cause.to_string().trim()))
+                .caused_by(cause)
         })?;
         Self::squash(&if image.has_alpha() { on_white(&image.into_rgba8()) } else { image.into_rgb8() })
     }

@@ -8,7 +8,7 @@ use super::concepts::{AXES, Concepts, Whitening};
 use super::{add, texts};
 use crate::encoders::{Encoder, Vector, sum, unit};
 use crate::head::projection::Projection;
-use crate::model::Weights;
+use crate::format::Weights;
 use crate::taxonomy::Taxonomy;
 
 impl Concepts {

@@ -6,7 +6,7 @@ use crate::encoders::Encoder;
 use crate::head::learned::Learned;
 use crate::head::names::{PhotoNames, TitleNames};
 use crate::head::{Evidence, Head};
-use crate::model::Part;
+use crate::format::Part;
 use crate::reader::Reader;
 use crate::{Answer, Cache, ErrorCode, Listing, Model, Options, Result};
 

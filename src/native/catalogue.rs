@@ -22,7 +22,7 @@ impl Catalogue {
     pub fn read(path: &Path, columns: &Columns) -> Result<Self> {
         let (name, metadata) = (path.display().to_string(), fs::metadata(path).map_err(failed("read", path))?);
         if metadata.is_dir() {
-            Self::new(Table::Listed(photos_in(path)?), &name, columns).map_err(|error| error.within(&name))
+            Self::new(Table::Listed(photos_in(path)?), &name, columns).map_err(|error| error.in_file(&name))
         } else if metadata.is_file() {
             let (path, stamp) = (path.to_owned(), files::stamp(path).map_err(failed("read", path))?);
             let open = move || Ok(Unchanged { file: File::open(&path)?, path: path.clone(), stamp });
@@ -65,7 +65,7 @@ fn photos_in(folder: &Path) -> Result<Vec<Row>> {
         }
     }
     if rows.len() == 1 {
-        return Err(ErrorCode::BadCatalogue.because("the folder holds no photos").at(folder.display()));
+        return Err(ErrorCode::BadCatalogue.because("the folder holds no photos").in_file(folder.display()));
     }
     Ok(rows)
 }

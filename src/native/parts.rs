@@ -9,7 +9,7 @@ use super::names::NameMaker;
 use crate::Result;
 use crate::encoders::{Encoder, TextEncoder, Tokenizer};
 use crate::language::Scripts;
-use crate::model::{Part, Weights};
+use crate::format::{Part, Weights};
 
 impl Model {
     pub(crate) fn load(&self, part: Part) -> Result<Weights> {
@@ -69,7 +69,7 @@ impl Model {
         };
         match part {
             Part::Taxonomy => Ok(Shards(self.taxonomy().to_weights().pack())),
-            Part::Head => Err(crate::model::unusable("head")),
+            Part::Head => Err(crate::format::unusable("head")),
             Part::SmallText => self.encoder_shards(Encoder::SmallText, &self.scripts),
             Part::LargeText => self.encoder_shards(Encoder::LargeText, &self.scripts),
             Part::Photo => self.encoder_shards(Encoder::Photo, &self.scripts),

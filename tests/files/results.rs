@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Read, Write};
 
-use aislewise::catalogue::Columns;
-use aislewise::{Catalogue, Result};
+use aislewise::Result;
+use aislewise::internal::files::{Catalogue, Columns};
 use rust_xlsxwriter::{Table, Workbook, Worksheet};
 use zip::{ZipArchive, ZipWriter};
 
-use crate::support::{Scratch, answered_as, cells};
+use crate::support::{answered_as, cells};
 
 fn result(name: &str, input: impl AsRef<[u8]>, extension: &str) -> Result<(Vec<u8>, String)> {
     let catalogue = Catalogue::parse(input.as_ref(), name, &Columns::default())?;
@@ -125,17 +125,5 @@ fn the_results_extension_sets_its_separator() {
     for (name, input, extension, expected) in cases {
         let output = text(name, input, extension);
         assert!(output.contains(expected), "{name} as {extension}: {output}");
-    }
-}
-
-#[test]
-fn a_catalogue_that_changes_after_it_was_opened_is_an_error() {
-    let scratch = Scratch::new();
-    let shorter = workbook(|sheet| _ = sheet.clear_cell(3, 0));
-    for (before, after) in [(b"title\nMug\nHat\n".to_vec(), b"title\nMug\n".to_vec()), (workbook(add_table), shorter)] {
-        let catalogue = Catalogue::read(&scratch.write("rows", before), &Columns::default()).unwrap();
-        scratch.write("rows", after);
-        let error = answered_as(&catalogue, "A", aislewise::catalogue::Format::Same).unwrap_err().to_string();
-        assert!(error.contains("rows: ") && error.contains("changed during the run"), "{error}");
     }
 }

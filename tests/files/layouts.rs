@@ -73,8 +73,8 @@ fn a_broken_table_gets_an_error_that_names_the_row() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn publishers_own_files_are_read() {
-    let Some(folder) = shared("taxonomies") else { return };
     let cases = [
         (
             "taxonomy-with-ids.en-US.txt",
@@ -90,7 +90,7 @@ fn publishers_own_files_are_read() {
         ("fb_product_categories_en_US.csv", "2", "food & beverages > food > nuts & seeds"),
     ];
     for (name, id, path) in cases {
-        let taxonomy = Taxonomy::read(&folder.join(name)).unwrap();
+        let taxonomy = Taxonomy::parse(&std::fs::read(shared("taxonomies").join(name)).unwrap(), name).unwrap();
         let found = taxonomy.categories().iter().position(|category| category.id == id);
         assert_eq!(found.map(|at| taxonomy.path_text(at)).as_deref(), Some(path), "{name}");
         assert!(parse(&taxonomy.to_json()) == taxonomy, "{name}");

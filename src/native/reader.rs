@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use crate::digest::{Digest, digest};
 use crate::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
 use crate::head::Evidence;
-use crate::store::files;
-use crate::store::vectors::VectorCache;
+use crate::native::files;
+use crate::native::vectors::VectorCache;
 use crate::{Error, ErrorCode, Model, Result, text};
 
 const MAX_PHOTO_BYTES: usize = 256 << 20;
@@ -66,7 +66,7 @@ impl Photo {
 
     fn decode(&self, bytes: &[u8]) -> Result<Pixels> {
         Pixels::decode(bytes)
-            .map_err(|error| if let Self::File(path) = self { error.at(path.display()) } else { error })
+            .map_err(|error| if let Self::File(path) = self { error.in_file(path.display()) } else { error })
     }
 }
 

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::samples;
 use crate::Result;
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder};
-use crate::model::Weights;
+use crate::format::Weights;
 use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, RUN, Tuned, rotate, tensor, values};
-use crate::store::parameters;
+use crate::native::parameters;
 
 /// Errors are passed on within blocks of so many inputs. Wider blocks take longer, and gain nothing.
 const BLOCK: usize = 768;

@@ -12,7 +12,7 @@ use crate::digest::digest;
 use crate::encoders::{Encoder, TextEncoder, Vector};
 use crate::head::names::{Concepts, PhotoNames, RECIPE, Reading, TitleNames, Words, texts};
 use crate::language::{Scripts, scripts_of};
-use crate::model::{Part, Weights};
+use crate::format::{Part, Weights};
 use crate::{Result, Task, Taxonomy};
 
 /// Categories read between reports of progress.

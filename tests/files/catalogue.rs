@@ -1,8 +1,7 @@
 use std::io::{Cursor, Read, Write};
 
-use aislewise::catalogue::{Columns, Format, Placement, labelled_csv};
-use aislewise::taxonomy::Labels;
-use aislewise::{Catalogue, ErrorCode, Result};
+use aislewise::internal::files::{Catalogue, Columns, Format, Labels, Placement, labelled_csv};
+use aislewise::{ErrorCode, Result};
 use proptest::prelude::*;
 
 use crate::support::{SHOP, answered_as, cells, gzip, parse, seeded, shared, utf16, xlsx};
@@ -97,6 +96,8 @@ fn errors_name_the_file_the_row_and_the_cause() {
         let error = open(content).map(drop).unwrap_err();
         assert!(error.code() == ErrorCode::BadCatalogue && error.to_string().contains(expected), "{error}");
     }
+    let error = open("title\nMug\n\"Sofa").map(drop).unwrap_err();
+    assert_eq!((error.place().file.as_deref(), error.place().row), (Some("rows"), Some(3)));
     let columns = Columns { title: Some("product name".into()), ..Columns::default() };
     let described = Catalogue::parse(b"Name,Product Name\na,b\n", "rows", &columns).unwrap().describe();
     assert_eq!(described, "rows has 1 product: titles from \"Product Name\", no photos, no categories");
@@ -195,11 +196,15 @@ fn names_with_punctuation_survive_a_catalogue() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn real_exports_have_their_products_counted() {
     let counts = [("shopify-pond.csv", 34), ("woocommerce-perfume.csv", 220), ("google-feed-bigcommerce.xml", 957)];
-    let Some(folder) = shared("exports") else { return };
     for (name, count) in counts {
-        assert_eq!(Catalogue::read(&folder.join(name), &Columns::default()).unwrap().product_count(), count, "{name}");
+        assert_eq!(
+            open(std::fs::read(shared("exports").join(name)).unwrap()).unwrap().product_count(),
+            count,
+            "{name}"
+        );
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 
-use crate::model::{ModelFile, Weights};
+use crate::format::{ModelFile, Weights};
 use crate::{Error, ErrorCode, Result};
 
 /// For `map_err`: "cannot `verb` `path`: cause".
