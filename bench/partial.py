@@ -23,6 +23,10 @@ def draw(rows: list[sets.Row], count: int, seed: int) -> list[sets.Row]:
     return [row for group in groups for row in group[:MOST_ROWS_IN_A_CATEGORY]]
 
 
+def category_counts(rows: list[sets.Row]) -> list[int]:
+    return [3, 10, len({row["category"] for row in rows}) // 2]
+
+
 def means(scores: list[Any]) -> list[float]:
     return [mean(each[key] for each in scores) for key in KEYS]
 
@@ -34,7 +38,7 @@ def main() -> None:
         train, test = sets.shuffled(sets.read(name, "train")), sets.read(name, "test")
         names = means([sets.scores(test, "--taxonomy", sets.taxonomy(name), "--quality", "compact")])
         sets.show([name, "None: names alone", *names, *names])
-        for count in [3, 10, len({row["category"] for row in train}) // 2]:
+        for count in category_counts(train):
             trained, learned = [], []
             for seed in range(DRAWS):
                 rows = draw(train, count, seed)

@@ -23,18 +23,24 @@ CACHE = Path(sys.argv[2]).resolve()
 BATCH = 256
 
 
-def vector_file(encoder: str, prefix: str = "") -> Path:
+def example(name: str, *arguments: object, given: bytes = b"") -> str:
+    command = ["cargo", "run", "--quiet", "--release", "--example", name, "--", *map(str, arguments)]
+    return subprocess.check_output(command, cwd=sets.ROOT, input=given).decode()
+
+
+def put(encoder: str, records: bytes = b"") -> int:
+    """Adds to an encoder's table in the cache, and returns how many vectors that holds."""
     files = json.loads((sets.ROOT / "dist/model/manifest.json").read_text())["parts"][encoder]
     fingerprint = blake3("".join(file["name"] for file in files).encode()).hexdigest()[:32]
-    return CACHE / "vectors" / f"{prefix}{fingerprint}.bin"
+    return int(example("memo", CACHE / "vectors" / f"{fingerprint}.redb", WIDTHS[encoder], given=records))
 
 
-def fill(encoder: str, items: list[str], prefix: str = "") -> None:
-    """Appends records as `src/store/vectors.rs` does."""
-    path = vector_file(encoder, prefix)
-    path.parent.mkdir(parents=True, exist_ok=True)
+def fill(encoder: str, items: list[str]) -> None:
+    """Encodes the items that no earlier run has."""
+    path = CACHE / f"{encoder}.f32"
+    CACHE.mkdir(parents=True, exist_ok=True)
     kept = path.read_bytes() if path.exists() else b""
-    known = {kept[start : start + 16] for start in range(0, len(kept), 32 + 4 * WIDTHS[encoder])}
+    known = {kept[start : start + 16] for start in range(0, len(kept), 16 + 4 * WIDTHS[encoder])}
     keyed = {
         blake3(Path(item).read_bytes() if encoder == "photo" else item.encode()).digest(16): item for item in items
     }
@@ -43,12 +49,12 @@ def fill(encoder: str, items: list[str], prefix: str = "") -> None:
         keys, batch = zip(*unread[start : start + BATCH], strict=True)
         records = [key + it.numpy().tobytes() for key, it in zip(keys, upstream.vectors(encoder, batch), strict=True)]
         with path.open("ab") as file:
-            file.write(b"".join(record + blake3(record).digest(16) for record in records))
+            file.write(b"".join(records))
+    put(encoder, path.read_bytes())
 
 
 def name_texts(encoder: str, *taxonomy: Path) -> list[str]:
-    command = ["cargo", "run", "--quiet", "--release", "--example", "name_texts", "--", encoder, *map(str, taxonomy)]
-    return subprocess.check_output(command, cwd=sets.ROOT, text=True).splitlines()
+    return example("name_texts", encoder, *taxonomy).splitlines()
 
 
 def accuracy(name: str, train: list[sets.Row], test: list[sets.Row]) -> list[float]:
@@ -63,18 +69,18 @@ def main() -> None:
     listings = [row for train, test in rows.values() for row in train + test]
     for encoder in ["small_text", "large_text"]:
         texts = [text for name in SETS for text in name_texts(encoder, sets.taxonomy(name))]
-        fill(encoder, texts + name_texts(encoder), "names-")
+        fill(encoder, texts + name_texts(encoder))
     fill("small_text", [" ".join(row["title"].split()) for row in listings if "title" in row])
     fill("photo", [row["photo"] for row in listings])
 
     shipped = {name: accuracy(name, *rows[name]) for name in SETS}
-    sizes = {file: file.stat().st_size for file in (CACHE / "vectors").glob("*.bin")}
+    counts = [put(encoder) for encoder in WIDTHS]
     os.environ["AISLEWISE_CACHE"] = str(CACHE)
     sets.show_header("Set", "Names alone: f32", "shipped", "Trained: f32", "shipped")
     for name in SETS:
         exact = accuracy(name, *rows[name])
         sets.show([name, exact[0], shipped[name][0], exact[1], shipped[name][1]])
-    if sizes != {file: file.stat().st_size for file in (CACHE / "vectors").glob("*.bin")}:
+    if counts != [put(encoder) for encoder in WIDTHS]:
         sys.exit("the command line encoded something itself, so the f32 figures are not pure")
 
 

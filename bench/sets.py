@@ -60,7 +60,7 @@ def run(*arguments: object) -> subprocess.CompletedProcess[str]:
     return result
 
 
-def train(name: str, rows: list[Row], *flags: str) -> str:
+def train(name: str, rows: list[Row], *flags: object) -> str:
     """Trains the model that `scores` then uses, and returns the summary."""
     return run("train", write(rows), "--taxonomy", taxonomy(name), "-o", SCRATCH / "model", *flags).stderr
 
@@ -71,10 +71,11 @@ def scores(rows: list[Row], *flags: object) -> Any:
     return json.loads(run("eval", write(rows), "--json", *model, *flags).stdout)
 
 
-def scores_after_learning(name: str, corrections: list[Row], rows: list[Row]) -> Any:
-    """Of a compact model from names that was given `corrections` through `learn`."""
-    program = Path(PROGRAM).parent / "examples/corrections"
-    return json.loads(subprocess.check_output([program, taxonomy(name), write(corrections, "learn.csv"), write(rows)]))
+def scores_after_learning(name: str, corrections: list[Row], rows: list[Row], *flags: object) -> Any:
+    """Of a compact model from names, built with `flags`, that was given `corrections` through `learn`."""
+    program, model = Path(PROGRAM).parent / "examples/corrections", SCRATCH / "names"
+    run("build", taxonomy(name), "--quality", "compact", "-o", model, *flags)
+    return json.loads(subprocess.check_output([program, model, write(corrections, "learn.csv"), write(rows)]))
 
 
 def cpu_seconds() -> float:

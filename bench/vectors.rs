@@ -5,10 +5,10 @@
 use std::error::Error;
 use std::io::{Write, stdin, stdout};
 
-use aislewise::Cache;
-use aislewise::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector};
-use aislewise::model::Weights;
-use aislewise::ops::{Ops, Plain, Tuned};
+use aislewise::internal::encoders::{
+    Encoder, Ops, PhotoEncoder, Plain, TextEncoder, Tuned, Vector, Weights, quantized, unquantized,
+};
+use aislewise::internal::files::Pixels;
 use burn::tensor::{Device, read_sync};
 use rayon::prelude::*;
 
@@ -19,8 +19,8 @@ fn main() -> Result<()> {
     let encoder = serde_json::from_value(arguments.get(1).ok_or("name an encoder")?.as_str().into())?;
     let lines: Vec<String> = stdin().lines().collect::<std::io::Result<_>>()?;
     let vectors = match arguments.get(2) {
-        Some(_) => encode::<Plain>(encoder, Cache::new()?.unquantized(encoder)?, &lines)?,
-        None => encode::<Tuned>(encoder, Cache::new()?.quantized(encoder)?, &lines)?,
+        Some(_) => encode::<Plain>(encoder, unquantized(encoder)?, &lines)?,
+        None => encode::<Tuned>(encoder, quantized(encoder)?, &lines)?,
     };
     Ok(stdout().write_all(bytemuck::cast_slice(&vectors.concat()))?)
 }

@@ -1,31 +1,19 @@
 // `aislewise/catalogue`: reads a shop's file, and writes it back with categories, as the command line does.
 
-import { startOf } from "./model/download.js";
-import { settingOf } from "./options.js";
-import { startToolsThread } from "./threads/thread.js";
-import type { Answer, TaxonomyJson } from "./types.js";
+import { settingOf } from "./api/options.js";
+import type { Columns, Product } from "./common/catalogue.js";
+import type { TaxonomyJson } from "./common/types.js";
+import type { Answer } from "./generated.js";
+import { startOf } from "./loading/download.js";
+import { startToolsThread } from "./pool/thread.js";
 
-/** Columns by their names in the header, where the usual names do not settle it. */
-export interface Columns {
-  title?: string;
-  photo?: string;
-  category?: string;
-}
+export type { Columns, Product };
 
 export interface CatalogueOptions {
   columns?: Columns;
   /** `"csv"`, `"tsv"` or `"xlsx"`, for a result of another kind than the file. */
   extension?: string;
   assetsUrl?: string | URL;
-}
-
-export interface Product {
-  /** Its first row in the file. */
-  row: number;
-  title: string | null;
-  /** A path or a URL, as the file has it. */
-  photo: string | null;
-  category: string | null;
 }
 
 /** A classifier's answer, why there is none, or the id of the category that a person chose. */

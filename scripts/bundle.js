@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { BINDINGS, root, run } from "./shell.js";
+import { BINDINGS, root } from "./shell.js";
 
 const dist = join(root, "dist");
 /** Each module's script in `js/worker`. */
@@ -26,7 +26,6 @@ export async function bundlePackage() {
   await bundle({ ...options("browser"), entryPoints: ENTRIES });
   const forNode = Object.fromEntries(Object.entries(ENTRIES).map(([name, file]) => [`${name}.node`, file]));
   await bundle({ ...options("node"), entryPoints: { ...forNode, cli: "js/cli/index.ts" }, platform: "node" });
-  await run("npx", ["tsc", "--project", "js"]);
 }
 
 export async function bundleSite() {

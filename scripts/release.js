@@ -56,7 +56,7 @@ main(async () => {
   await buildAll();
   const tarball = pack(root);
   await installInApps(tarball);
-  await testPackage("package");
+  await testPackage(["package"]);
 
   const cwd = newFolder("npm install from git");
   writeFileSync(join(cwd, "package.json"), "{}");

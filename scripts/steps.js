@@ -17,6 +17,9 @@ export const MODULES = {
 /** @type {ModuleName[]} */
 export const WITH_KERNELS = ["relaxed", "plain", "webgpu"];
 
+/** @type {ModuleName[]} Those that the package can answer without, the quickest to build first. */
+export const FURTHER_MODULES = ["tools", "relaxed", "webgpu"];
+
 // Apart from the native build, because the two may use different toolchains.
 const webTarget = join(cargoTarget, "web");
 export const KERNEL_CHECKS = join(webTarget, "kernel-checks");
@@ -66,15 +69,21 @@ export async function buildKernelChecks(name) {
   await bind("examples/kernel_checks.wasm", name, KERNEL_CHECKS);
 }
 
-/** All of the Rust but the WebGPU module, which takes longest and which the package works without. */
-export async function buildForCpu() {
-  await wasmToolchain();
+/** The command line, and with it the package's model. */
+async function buildModel() {
   announce("Building the command line");
   await run("cargo", ["build", "--locked", "--release"]);
   announce("Building the built-in model");
   rmSync(join(root, "dist/model"), { recursive: true, force: true });
   await run(commandLine, ["build", "--quality", "best", "--for-package", "--output", "dist/model"]);
-  for (const name of /** @type {const} */ (["relaxed", "plain", "tools"])) await buildModule(name);
+}
+
+/** The least that runs in every browser. It drops the other modules, which may be from older sources. */
+export async function buildEssentials() {
+  await wasmToolchain();
+  rmSync(BINDINGS, { recursive: true, force: true });
+  // Each has long stretches on one core, or on the network.
+  await Promise.all([buildModel(), buildModule("plain")]);
 }
 
 /** The package and the demo, around the modules that have been built. */
@@ -85,8 +94,14 @@ export async function buildScripts() {
   await bundleSite();
 }
 
-export async function buildAll() {
-  await buildForCpu();
-  await buildModule("webgpu");
+/** The same with the package's type declarations, which need every module. */
+export async function buildPackage() {
   await buildScripts();
+  await run("npx", ["tsc", "--project", "js"]);
+}
+
+export async function buildAll() {
+  await buildEssentials();
+  for (const name of FURTHER_MODULES) await buildModule(name);
+  await buildPackage();
 }

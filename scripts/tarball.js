@@ -1,6 +1,6 @@
 // The npm tarball, and the tests that use it as a shop would.
 
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { announce, ask, root, run, toolsFolder } from "./shell.js";
 
@@ -36,12 +36,15 @@ export async function installInApps(tarball) {
   await run("npm", ["install", "--no-save", ...quiet, tarball], { cwd: APPS });
 }
 
-/** @param {string[]} folders Of `tests/`. */
-export async function testPackage(...folders) {
-  announce("Testing the tarball");
-  const files = folders.flatMap((folder) =>
-    readdirSync(join(root, "tests", folder)).map((name) => `tests/${folder}/${name}`),
-  );
+/**
+ * @param {string[]} folders Of `tests/`.
+ * @param {string} [filter] A test file's name without its ending, or else a pattern for tests' names.
+ */
+export async function testPackage(folders, filter) {
+  announce("Testing the package");
+  const all = folders.flatMap((folder) => globSync(`tests/${folder}/*.test.js`, { cwd: root }));
+  const named = all.filter((file) => file.endsWith(`/${filter}.test.js`));
   const flags = ["--test", "--test-reporter=spec", "--test-concurrency=1", "--test-timeout=900000"];
-  await run(process.execPath, [...flags, ...files.filter((name) => name.endsWith(".test.js"))]);
+  if (filter && named.length === 0) flags.push(`--test-name-pattern=${filter}`);
+  await run(process.execPath, [...flags, ...(named.length > 0 ? named : all)]);
 }

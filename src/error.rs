@@ -92,6 +92,12 @@ impl Error {
         self
     }
 
+    /// Puts what to do about it after the message.
+    pub(crate) fn advise(mut self, advice: &str) -> Self {
+        self.message = format!("{}; {advice}", self.message);
+        self
+    }
+
     /// Says which entry of a file is at fault.
     pub(crate) fn at(mut self, unit: Unit, number: usize) -> Self {
         match unit {

@@ -19,7 +19,7 @@
 //! | Call | Downloads from huggingface.co, once, into the [`Cache`] |
 //! |---|---|
 //! | [`Model::open`], and all that is done with that model | Nothing |
-//! | [`Model::from_names`] | MiniLM (91 MB), to tell the names' language; nothing if a [`Quality`] is given |
+//! | [`Model::from_names`] | MiniLM (91 MB), to tell the names' language, unless [`Quality::Best`] is given |
 //! | Its first title, at [`Quality::Compact`] | MiniLM; and SigLIP 2 (1.5 GB), unless the tree has examples, as the built-in one does, or the model is [`Model::without_large_text`] |
 //! | Its first photo, [`Quality::Best`], and [`Model::save`] | Both |
 //!
@@ -65,11 +65,11 @@ mod format;
 #[cfg(feature = "engine")]
 mod head;
 #[cfg(feature = "engine")]
-mod language;
-#[cfg(feature = "engine")]
 mod ops;
 #[cfg(feature = "engine")]
 mod parallel;
+#[cfg(feature = "engine")]
+mod script;
 
 #[cfg(feature = "native")]
 mod eval;
@@ -82,6 +82,8 @@ mod train;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(all(test, feature = "native"))]
+mod typescript;
 #[cfg(feature = "wasm")]
 mod wasm;
 
@@ -90,7 +92,7 @@ pub use error::{Error, ErrorCode, Place, Result};
 pub use listing::{Input, Listing, Photo};
 pub use taxonomy::{Category, Taxonomy};
 #[cfg(feature = "train")]
-pub use train::Training;
+pub use train::{Check, Training};
 #[cfg(feature = "engine")]
 pub use {engine::Corrections, format::Quality, head::Options};
 #[cfg(feature = "native")]

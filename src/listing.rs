@@ -41,7 +41,9 @@ pub enum Input {
 }
 
 /// What an input is made of, which decides the encoders that can read it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Modality {
     Text,
     Image,
@@ -56,6 +58,12 @@ impl Input {
             Self::Title => Modality::Text,
             Self::Photo => Modality::Image,
         }
+    }
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 

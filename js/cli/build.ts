@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
 import { platform } from "#platform";
-import { load } from "../load.js";
-import { settingOf } from "../options.js";
-import { startCpuThread } from "../threads/thread.js";
-import type { Quality } from "../types.js";
+import { load } from "../api/load.js";
+import { settingOf } from "../api/options.js";
+import type { Quality } from "../generated.js";
+import { startCpuThread } from "../pool/thread.js";
 import { openFile } from "./files.js";
 import { filesInUse, publish } from "./folder.js";
 import { secondsSinceStart, showProgress, UsageError } from "./terminal.js";
@@ -27,7 +27,7 @@ export async function build(args: string[]): Promise<void> {
   await publish(output, files, core);
   core.stop();
   const megabytes = (files.reduce((sum, { size }) => sum + size, 0) / 1e6).toFixed(0);
-  const cores = platform.workers("large_text");
+  const cores = platform.workers(false);
   console.error(
     `Wrote a ${classifier.quality} model of ${megabytes} MB to ${output} in ${secondsSinceStart()}, with ${cores} cores`,
   );

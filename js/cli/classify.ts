@@ -1,11 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { type Product, readCatalogue } from "../catalogue.js";
-import { AislewiseError } from "../errors.js";
-import { load, loadTaxonomy } from "../load.js";
-import { MANIFEST } from "../model/parts.js";
-import type { Listing, Quality } from "../types.js";
+import { load, loadTaxonomy } from "../api/load.js";
+import { readCatalogue } from "../catalogue.js";
+import { describe } from "../common/errors.js";
+import type { Listing } from "../common/types.js";
+import { type Corrections, MANIFEST, type Quality } from "../generated.js";
 import { areSame, openFile, spareInputs, stampOf, writeWhole } from "./files.js";
 import { secondsSinceStart, showProgress, UsageError } from "./terminal.js";
 
@@ -15,6 +15,7 @@ const FLAGS = {
   model: text,
   taxonomy: text,
   quality: text,
+  corrections: text,
   fill: text,
   within: text,
   "leaves-only": { type: "boolean" },
@@ -39,7 +40,9 @@ export async function classify(args: string[]): Promise<void> {
   });
   console.error(catalogue.description);
   const photos = catalogue.listings.map(({ photo }) => localPath(photo, dirname(input)));
-  const otherInputs = [values.taxonomy, ...(await filesOfModel(model)), ...photos].flatMap((path) => path ?? []);
+  const otherInputs = [values.taxonomy, values.corrections, ...(await filesOfModel(model)), ...photos].flatMap(
+    (path) => path ?? [],
+  );
   await spareInputs(fill === undefined ? [output] : [output, reviewPath], otherInputs);
 
   // No seller is waiting for a download.
@@ -47,16 +50,22 @@ export async function classify(args: string[]): Promise<void> {
   const source = { model, quality, taxonomy: values.taxonomy && (await openFile(values.taxonomy)) };
   const tree = await loadTaxonomy(source);
   if (fill !== undefined) await catalogue.checkFill(tree, fill);
-  const classifier = await load({ ...source, onProgress: showProgress });
-  const { listings, missing } = await withPhotos(catalogue.listings, photos);
+  const corrections = values.corrections === undefined ? null : await readCorrections(values.corrections);
+  const classifier = await load({
+    ...source,
+    taxonomy: source.taxonomy && tree,
+    corrections,
+    onProgress: showProgress,
+  });
+  const listings: Listing[] = [];
+  for (const [at, path] of photos.entries()) {
+    // The classifier takes an error in place of a photo, and treats it as any other that it cannot use.
+    const photo = path ? await openFile(path).catch((error: unknown) => error as File) : null;
+    listings.push({ title: catalogue.listings[at].title, photo });
+  }
   const options = { within, leavesOnly: values["leaves-only"], onProgress: showProgress };
   const answers = await classifier.suggestAll(listings, options);
   classifier.dispose();
-  for (const [at, cause] of missing) {
-    const answer = answers[at];
-    if (answer instanceof Error) answers[at] = new AislewiseError("bad-photo", cause);
-    else answer.warnings.push(`the photo is not used: ${cause}`);
-  }
 
   const { file, review, summary } = await catalogue.write(tree, answers, { fill });
   if ((await stampOf(input)) !== stamp) throw new Error(`${input}: it changed during the run; run the command again`);
@@ -78,15 +87,11 @@ async function filesOfModel(model: string | undefined): Promise<string[]> {
   return names.filter((name) => name === MANIFEST || name.endsWith(".bin")).map((name) => join(folder, name));
 }
 
-async function withPhotos(
-  products: readonly Product[],
-  paths: (string | undefined)[],
-): Promise<{ listings: Listing[]; missing: Map<number, string> }> {
-  const missing = new Map<number, string>();
-  const listings: Listing[] = [];
-  for (const [at, path] of paths.entries()) {
-    const photo = path ? await openFile(path).catch(({ message }: Error) => void missing.set(at, message)) : null;
-    listings.push({ title: products[at].title, photo });
+async function readCorrections(path: string): Promise<Corrections> {
+  const text = await (await openFile(path)).text();
+  try {
+    return JSON.parse(text) as Corrections;
+  } catch (cause) {
+    throw new Error(`${path}: corrections must be what saveCorrections gave (${describe(cause)})`, { cause });
   }
-  return { listings, missing };
 }

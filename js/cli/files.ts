@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { openAsBlob, renameSync, rmSync, writeFileSync } from "node:fs";
+import { openAsBlob } from "node:fs";
 import { readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { describe } from "../errors.js";
+import { writeFileSync } from "atomically";
+import { AislewiseError, describe } from "../common/errors.js";
 
 /** A file that is read only when it is used, and only while it stays as it was. */
 export async function openFile(path: string): Promise<File> {
@@ -10,7 +11,7 @@ export async function openFile(path: string): Promise<File> {
     if (!(await stat(path)).isFile()) throw new Error("it is not a plain file");
     return new File([await openAsBlob(path)], path);
   } catch (thrown) {
-    throw new Error(`cannot read ${path}: ${describe(thrown)}`);
+    throw new AislewiseError("io", `cannot read ${path}: ${describe(thrown)}`);
   }
 }
 
@@ -24,19 +25,12 @@ export async function stampOf(path: string): Promise<string | undefined> {
 export async function writeWhole(path: string, content: Blob): Promise<void> {
   try {
     const [target, bytes] = [await destination(path), new Uint8Array(await content.arrayBuffer())];
-    const replaced = await stat(target).catch(() => undefined);
-    if (replaced?.isFile() === false) throw new Error("it is not a plain file");
+    if ((await stat(target).catch(() => undefined))?.isFile() === false) throw new Error("it is not a plain file");
     // Named as the native command line names its drafts, so that either clears away the other's.
-    const draft = join(dirname(target), `.${basename(target)}.${randomBytes(3).toString("hex")}`);
-    // Without a pause, so that no signal is handled while there is a draft.
-    try {
-      writeFileSync(draft, bytes, { flush: true, mode: replaced?.mode });
-      renameSync(draft, target);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    const tmpCreate = (): string => join(dirname(target), `.${basename(target)}.${randomBytes(3).toString("hex")}`);
+    writeFileSync(target, bytes, { tmpCreate });
   } catch (thrown) {
-    throw new Error(`cannot write ${path}: ${describe(thrown)}`);
+    throw new AislewiseError("io", `cannot write ${path}: ${describe(thrown)}`);
   }
 }
 

@@ -1,10 +1,10 @@
-// Replaces the model in a folder, by the steps and for the reasons of `src/store/folder.rs`.
+// Replaces the model in a folder, by the steps and for the reasons of `src/native/folder.rs`.
 
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Manifest, MANIFEST } from "../model/parts.js";
-import type { CpuThread } from "../threads/thread.js";
+import { MANIFEST } from "../generated.js";
+import type { CpuThread } from "../pool/thread.js";
 import { writeWhole } from "./files.js";
 
 /** The files of the model in a folder. Fails if it has another kind of manifest, as a web app's `public` folder may. */
@@ -15,7 +15,7 @@ export async function filesInUse(folder: string, core: CpuThread): Promise<strin
   });
   if (!json) return [];
   const place = `this folder's manifest would be lost; choose another folder: ${path}`;
-  const { parts }: Manifest = await core.call((remote) => remote.parseManifest(json, place));
+  const { parts } = await core.call((remote) => remote.parseManifest(json, place));
   return Object.values(parts).flatMap((files) => files.map(({ name }) => name));
 }
 

@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 // `npx aislewise`: the commands that need no Rust. Results go to files, and everything else to standard error.
 
-import { constants } from "node:os";
-import { describe } from "../errors.js";
+import { describe } from "../common/errors.js";
 import { build } from "./build.js";
 import { classify } from "./classify.js";
 import { UsageError } from "./terminal.js";
@@ -12,17 +11,13 @@ const USAGE = `Usage:
       Builds a model from a taxonomy's names: a static folder, ready to serve
   aislewise classify CATALOGUE -o FILE [--model DIR | --taxonomy FILE] [--quality compact|best]
       [--fill COLUMN] [--title-column NAME] [--photo-column NAME] [--category-column NAME]
-      [--within CATEGORY] [--leaves-only]
+      [--corrections FILE] [--within CATEGORY] [--leaves-only]
       Adds a suggested category to each row of a catalogue
 
 The native command line also has suggest, train, eval and taxonomy: see the README.`;
 
 const commands: Record<string, ((args: string[]) => Promise<void>) | undefined> = { build, classify };
 const [name = "", ...args] = process.argv.slice(2);
-
-// Unlike the default, a handler waits for a file that is being written.
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
 try {
   if ([name, ...args].some((arg) => ["-h", "--help"].includes(arg))) console.log(USAGE);

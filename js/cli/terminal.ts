@@ -1,4 +1,4 @@
-import type { Progress } from "../types.js";
+import type { Progress } from "../common/types.js";
 
 /** The arguments are wrong. */
 export class UsageError extends Error {}

@@ -1,9 +1,10 @@
-import { isAbort } from "../promises.js";
-import type { Answer, Classifier, Listing, LoadOptions } from "../types.js";
+import { isAbort } from "../common/promises.js";
+import type { Classifier, Listing, LoadOptions } from "../common/types.js";
+import type { Answer } from "../generated.js";
 import type { Choice } from "./choices.js";
 import { Inputs } from "./inputs.js";
 import { type Messages, saying } from "./messages.js";
-import { Source } from "./source.js";
+import { Loader } from "./loader.js";
 import { type Mask, Tree } from "./tree.js";
 import { View } from "./view.js";
 
@@ -35,7 +36,7 @@ export class AislewisePicker extends Base {
   #value = "";
   /** Whether the seller or the page set the value, so that no suggestion may. */
   #isSettled = false;
-  #source: Source | undefined;
+  #loader: Loader | undefined;
   #tree: Tree | undefined;
   #answer: Answer | "failed" | undefined;
   #connection = new AbortController();
@@ -82,7 +83,7 @@ export class AislewisePicker extends Base {
 
   /** A classifier of the page's, to use in place of loading one. `null` says that one is to come. */
   get classifier(): Classifier | null | undefined {
-    return this.#given.classifier === undefined ? this.#source?.classifier : this.#given.classifier;
+    return this.#given.classifier === undefined ? this.#loader?.classifier : this.#given.classifier;
   }
   set classifier(classifier: Classifier | null | undefined) {
     if (classifier === this.classifier) return;
@@ -159,7 +160,7 @@ export class AislewisePicker extends Base {
   connectedCallback(): void {
     this.#connection = new AbortController();
     this.#inputs.watch(() => this.refresh(), this.#connection.signal);
-    if (!this.#source) this.#reload();
+    if (!this.#loader) this.#reload();
     this.#render();
   }
 
@@ -173,7 +174,7 @@ export class AislewisePicker extends Base {
     if (before === text) return;
     if (name === "value" || name === "messages") this[name] = text;
     else if (LOADING.includes(name)) this.#reload();
-    else if (ASKING.includes(name)) this.#onSource("taxonomy", "classifier");
+    else if (ASKING.includes(name)) this.#onLoaded("taxonomy", "classifier");
     this.#render();
   }
 
@@ -202,8 +203,8 @@ export class AislewisePicker extends Base {
 
   #unload(): void {
     this.#asking.abort();
-    this.#source?.close();
-    this.#source = this.#tree = this.#answer = undefined;
+    this.#loader?.close();
+    this.#loader = this.#tree = this.#answer = undefined;
     this.#view.finder.show(undefined);
   }
 
@@ -218,24 +219,24 @@ export class AislewisePicker extends Base {
       const [model, taxonomy, quality, device, assetsUrl] = LOADING.map((name) => this.getAttribute(name) || undefined);
       const options = { model, taxonomy, quality, device, assetsUrl, ...this.options } as LoadOptions;
       const lent = this.#given.classifier;
-      this.#source = new Source(
+      this.#loader = new Loader(
         lent ? { lent } : options,
-        (what) => this.#onSource(what),
+        (what) => this.#onLoaded(what),
         (error) => this.#report(error),
       );
       this.#render();
     });
   }
 
-  #onSource(...news: ("taxonomy" | "classifier" | "status")[]): void {
-    const taxonomy = this.#source?.taxonomy;
+  #onLoaded(...news: ("taxonomy" | "classifier" | "status")[]): void {
+    const taxonomy = this.#loader?.taxonomy;
     if (news.includes("taxonomy")) this.#view.finder.show((this.#tree = taxonomy && new Tree(taxonomy, this.#mask)));
     if (news.includes("classifier")) this.refresh();
     this.#render();
   }
 
   async #ask(signal: AbortSignal): Promise<void> {
-    const classifier = this.#source?.classifier;
+    const classifier = this.#loader?.classifier;
     if (!classifier) return;
     const { title, photo: files } = this.#inputs.read();
     const photo = this.photo ?? files;
@@ -280,7 +281,7 @@ export class AislewisePicker extends Base {
       ? say(value && !this.#isSettled ? "selected" : "suggested", { path })
       : say(answer ? "failed" : "waiting");
     this.#view.show({
-      source: this.#source,
+      loader: this.#loader,
       choices: this.#choices(),
       value,
       outcome,

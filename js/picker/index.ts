@@ -1,6 +1,7 @@
 // `import "aislewise/picker"` defines the element. On a server it does nothing.
 
-import type { Classifier, Device, Listing, LoadOptions, Quality } from "../types.js";
+import type { Classifier, Device, Listing, LoadOptions } from "../common/types.js";
+import type { Quality } from "../generated.js";
 import { AislewisePicker } from "./element.js";
 import type { Messages } from "./messages.js";
 

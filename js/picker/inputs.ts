@@ -1,7 +1,4 @@
-import type { Listing } from "../types.js";
-
-/** Each further photo delays the answer, and adds little. */
-const PHOTOS = 4;
+import type { Listing } from "../common/types.js";
 
 type Input = HTMLInputElement;
 
@@ -27,7 +24,7 @@ export class Inputs {
   read(): Required<Listing> & { title: string; photo: File[] } {
     const title = this.#find("title-input").map(({ value }) => value);
     const files = this.#find("photo-input").flatMap(({ files }) => [...(files ?? [])]);
-    return { title: title.join(" ").trim(), photo: files.slice(0, PHOTOS) };
+    return { title: title.join(" ").trim(), photo: files };
   }
 
   /** By name or id in the picker's form, then by id or as a selector anywhere. */

@@ -1,4 +1,5 @@
-import type { CategoryJson, TaxonomyJson } from "../types.js";
+import type { CategoryJson, TaxonomyJson } from "../common/types.js";
+import { PLACEHOLDER_NAMES } from "../generated.js";
 
 /** A category, as the picker lists it. */
 export interface Category {
@@ -25,14 +26,14 @@ export class Tree {
 
   constructor({ categories }: TaxonomyJson, { within, leavesOnly }: Mask) {
     const add = (json: CategoryJson, parent?: Category): Category[] => {
-      if (/^uncategori[sz]ed$/i.test(json.name)) return [];
+      const isPlaceholder = PLACEHOLDER_NAMES.some((name) => name === json.name.toLowerCase());
       const path = [...(parent?.path ?? []), json.name];
-      const choosable = !json.children?.length || (Boolean(json.selectable) && !leavesOnly);
+      const choosable = !isPlaceholder && (!json.children?.length || (Boolean(json.selectable) && !leavesOnly));
       const id = String(json.id ?? path.join(" > "));
       const category: Category = { id, path, parent, children: [], choosable, synonyms: json.synonyms ?? [] };
       this.#byId.set(id, category);
       category.children = json.children?.flatMap((child) => add(child, category)) ?? [];
-      return [category];
+      return choosable || category.children.length > 0 ? [category] : [];
     };
     const top = categories.flatMap((json) => add(json));
     const hasPath = ({ path }: Category): boolean => wordsOf(path.join(" ")) === wordsOf(within ?? "");

@@ -2,7 +2,7 @@ import { type Choice, Choices } from "./choices.js";
 import { button, make, setText } from "./dom.js";
 import { Finder } from "./finder.js";
 import type { Say } from "./messages.js";
-import type { Source } from "./source.js";
+import type { Loader } from "./loader.js";
 import style from "./style.css";
 
 export interface Actions {
@@ -11,7 +11,7 @@ export interface Actions {
 }
 
 export interface State {
-  source: Source | undefined;
+  loader: Loader | undefined;
   choices: readonly Choice[];
   value: string;
   /** What the suggestions came to, in words. */
@@ -64,11 +64,11 @@ export class View {
     return this.choices.first ?? others.find(Boolean);
   }
 
-  show({ source, choices, value, outcome, hasSuggestions, required }: State): void {
+  show({ loader, choices, value, outcome, hasSuggestions, required }: State): void {
     const { say } = this;
-    const progress = source?.progress;
-    const failure = source?.treeFailed ? "noTree" : source?.modelFailed ? "failed" : undefined;
-    const wait = progress?.input === "photo" ? "loadingPhoto" : progress || !source?.classifier ? "loading" : undefined;
+    const progress = loader?.progress;
+    const failure = loader?.treeFailed ? "noTree" : loader?.modelFailed ? "failed" : undefined;
+    const wait = progress?.input === "photo" ? "loadingPhoto" : progress || !loader?.classifier ? "loading" : undefined;
     const news = failure ?? wait;
     setText(this.#label, say("label"));
     setText(this.#status, news ? say(news) : outcome);

@@ -1,5 +1,5 @@
 import { urls } from "#assets";
-import { AislewiseError } from "../errors.js";
+import { AislewiseError } from "../common/errors.js";
 import type { Platform } from "./platform.js";
 
 export const platform: Platform = {
@@ -28,15 +28,15 @@ export const platform: Platform = {
     return { endpoint: worker, hold: () => undefined, stop };
   },
 
-  workers(encoder) {
+  workers(isLight) {
     // A large encoder takes up to 300 MB in each worker. Only Chromium tells how much there is.
     const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 0;
-    const fit = encoder === "small_text" ? 6 : gigabytes >= 8 ? 4 : 1;
+    const fit = isLight ? 6 : gigabytes >= 8 ? 4 : 1;
     return Math.min(fit, navigator.hardwareConcurrency || 1);
   },
 
   // Keys hold no host, so models share files wherever they are served from.
-  shelf: (name) => ({
+  cache: (name) => ({
     async get(file) {
       const response = await (await caches.open(name)).match(`/aislewise/${file}`);
       return response && new Uint8Array(await response.arrayBuffer());
@@ -48,14 +48,6 @@ export const platform: Platform = {
       return (await (await caches.open(name)).keys()).map(({ url }) => url.slice(url.lastIndexOf("/") + 1));
     },
   }),
-
-  // Locks are missing on insecure pages, and refused where storage is blocked.
-  async alone<T>(name: string, work: () => Promise<T>): Promise<T> {
-    let result: Promise<T> | undefined;
-    const locks = (navigator as Partial<Navigator>).locks;
-    await locks?.request(`aislewise ${name}`, () => (result = work())).catch(() => undefined);
-    return result ?? work();
-  },
 
   decodesImages: true,
 };

@@ -15,8 +15,6 @@ const PRELUDE = `
   import(workerData);`;
 const WORKER_BYTES = 400e6;
 
-const queues = new Map<string, Promise<unknown>>();
-
 export const platform: Platform = {
   assetUrl: (path) => pathToFileURL(join(dirname(fileURLToPath(import.meta.url)), path)).href,
 
@@ -26,7 +24,7 @@ export const platform: Platform = {
 
   startWorker(path, _url, onError) {
     const worker = new Worker(PRELUDE, { eval: true, execArgv: [], workerData: platform.assetUrl(path) });
-    worker.on("error", (error) => onError(error.message));
+    worker.on("error", (error: Error) => onError(error.message));
     const messages = new EventTarget();
     worker.on("message", (data: unknown) => messages.dispatchEvent(new MessageEvent("message", { data })));
     return {
@@ -38,20 +36,13 @@ export const platform: Platform = {
 
   workers: () => Math.max(1, Math.min(availableParallelism(), Math.floor(process.availableMemory() / WORKER_BYTES))),
 
-  shelf(name) {
+  cache(name) {
     const folder = join(process.env.AISLEWISE_CACHE ?? envPaths("aislewise", { suffix: "" }).cache, "node", name);
     return {
       get: (file) => readFile(join(folder, file)),
       put: (file, bytes) => mkdir(folder, { recursive: true }).then(() => writeFile(join(folder, file), bytes)),
       files: () => readdir(folder),
     };
-  },
-
-  alone<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const result = (queues.get(name) ?? Promise.resolve()).then(work);
-    const forget = (): void => undefined;
-    queues.set(name, result.then(forget, forget));
-    return result;
   },
 
   decodesImages: false,

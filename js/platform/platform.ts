@@ -1,5 +1,5 @@
 import type { Endpoint } from "comlink";
-import type { Bytes, EncoderName } from "../model/parts.js";
+import type { Bytes } from "../common/setting.js";
 
 /** All that differs between a page and Node. The package is bundled once with each. */
 export interface Platform {
@@ -9,12 +9,10 @@ export interface Platform {
   absolute(address: string | URL): URL;
   fetch(url: string, init: RequestInit): Promise<Response>;
   startWorker(path: string, url: string, onError: (cause: string) => void): WorkerHandle;
-  /** How many workers may hold this encoder during a long job. */
-  workers(encoder: EncoderName): number;
+  /** How many workers may hold a light or a heavy encoder during a long job. */
+  workers(isLight: boolean): number;
   /** A named place to keep files between runs. */
-  shelf(name: string): Shelf;
-  /** Runs `work` when nobody else who shares the shelves is running work of this name. */
-  alone<T>(name: string, work: () => Promise<T>): Promise<T>;
+  cache(name: string): FileCache;
   /** Whether images can be decoded without the tools module. */
   decodesImages: boolean;
 }
@@ -27,7 +25,7 @@ export interface WorkerHandle {
 }
 
 /** Any call may fail, and what comes back may be damaged. */
-export interface Shelf {
+export interface FileCache {
   get(file: string): Promise<Bytes | undefined>;
   put(file: string, bytes: Bytes): Promise<void>;
   files(): Promise<string[]>;

@@ -1,11 +1,11 @@
 // A classifier starts this worker for its core, and again for each encoder on the CPU and for decoding photos.
 
 import { encoderApi } from "./encoder.js";
-import * as head from "./head.js";
+import { engineApi } from "./engine.js";
 import * as pixels from "./pixels.js";
 import { serve } from "./serve.js";
 
-const api = { ...encoderApi, ...head, ...pixels };
+const api = Object.assign(engineApi, encoderApi, pixels);
 export type CpuApi = typeof api;
 
 serve(api);

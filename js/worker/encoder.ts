@@ -1,34 +1,16 @@
 // Gathers a model's files, and holds one encoder.
 
-import { PhotoEncoder, TextModel, Weights } from "#bindings";
-import type { Bytes, EncoderName, Part } from "../model/parts.js";
+import { LoadedEncoder, Parts } from "#bindings";
+import type { Bytes } from "../common/setting.js";
+import type { EncoderName, Part } from "../generated.js";
 
-const gathered = new Map<Part, Weights>();
-let photoEncoder: PhotoEncoder;
-export let textEncoder: TextModel;
-
-/** What `addFile` has gathered of a part. */
-export function take(part: Part): Weights {
-  const weights = gathered.get(part) ?? new Weights();
-  gathered.delete(part);
-  return weights;
-}
+export let parts: Parts;
+export let encoder: LoadedEncoder;
 
 export const encoderApi = {
-  /** Unpacks a file, unless its content is not what its name says. */
-  addFile(part: Part, name: string, bytes: Bytes): boolean {
-    const weights = take(part);
-    gathered.set(part, weights);
-    return weights.add(name, bytes);
-  },
-
-  startEncoder(name: EncoderName): void {
-    if (name === "photo") photoEncoder = new PhotoEncoder(take(name));
-    else textEncoder = new TextModel(name, take(name));
-  },
-
-  encodePhoto: (pixels: Bytes) => photoEncoder.encode(pixels),
-  encodeTitles: (titles: string[]) => textEncoder.encodeTitles(titles),
-  encodeNames: (texts: string[][]) => textEncoder.encodeNames(texts),
+  addFile: (part: Part, name: string, bytes: Bytes) => (parts ??= new Parts()).add(part, name, bytes),
+  startEncoder: (name: EncoderName) => void (encoder = new LoadedEncoder(name, parts)),
+  encodeTexts: (texts: string[]) => encoder.encodeTexts(texts),
+  encodePhoto: (pixels: Bytes) => encoder.encodePhoto(pixels),
 };
 export type EncoderApi = typeof encoderApi;

@@ -1,6 +1,6 @@
 import { isCutOffJpeg, squash } from "#bindings";
-import { undecodable } from "../errors.js";
-import type { Bytes } from "../model/parts.js";
+import { undecodable } from "../common/errors.js";
+import type { Bytes } from "../common/setting.js";
 
 /** Rust squashes photos to the encoder's size. Larger ones are first brought down to this, to spare its memory. */
 const LARGEST_SIDE = 896;

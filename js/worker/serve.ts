@@ -3,7 +3,7 @@
 
 import init from "#bindings";
 import { expose, transferHandlers } from "comlink";
-import { toFailure } from "../errors.js";
+import { toFailure } from "../common/errors.js";
 
 /** What every worker can be asked. */
 export interface WorkerApi {
@@ -27,5 +27,5 @@ export function serve(api: object): void {
     start: async (module) => void ({ memory } = await init({ module_or_path: module })),
     memoryBytes: () => memory.buffer.byteLength,
   };
-  expose({ ...api, ...common });
+  expose(Object.assign(api, common));
 }

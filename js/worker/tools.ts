@@ -1,8 +1,8 @@
 // A worker that reads and writes people's files.
 
 import * as tools from "#tools";
-import type { Columns, Product } from "../catalogue.js";
-import type { Bytes } from "../model/parts.js";
+import type { Columns, Product } from "../common/catalogue.js";
+import type { Bytes } from "../common/setting.js";
 import { serve } from "./serve.js";
 
 interface Written {

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
+use crate::Quality;
 use crate::catalogue::Columns;
+use crate::eval::Decoding;
+use crate::head::HeadKind;
 use crate::train::Ablation;
-use crate::{Decoding, HeadKind, Quality};
 
 /// Puts a listing's title and photo in the right place of a shop's category tree.
 #[derive(Parser)]
@@ -37,9 +39,9 @@ pub struct Suggest {
     /// The listing's title
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub title: Option<String>,
-    /// The listing's photo
-    #[arg(long, value_name = "FILE")]
-    pub photo: Option<PathBuf>,
+    /// One of the listing's photos; repeat it for more, of which the first eight count
+    #[arg(long = "photo", value_name = "FILE")]
+    pub photos: Vec<PathBuf>,
     /// How many paths to print
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub top: usize,
@@ -49,7 +51,7 @@ pub struct Suggest {
     #[command(flatten)]
     pub mask: Mask,
     #[command(flatten)]
-    pub source: Source,
+    pub model: ModelChoice,
 }
 
 #[derive(Args)]
@@ -68,7 +70,7 @@ pub struct Classify {
     #[command(flatten)]
     pub mask: Mask,
     #[command(flatten)]
-    pub source: Source,
+    pub model: ModelChoice,
 }
 
 #[derive(Args)]
@@ -181,13 +183,16 @@ pub struct Mask {
 }
 
 #[derive(Args)]
-pub struct Source {
+pub struct ModelChoice {
     /// The category tree [default: the built-in taxonomy]
     #[arg(long, value_name = "FILE")]
     pub taxonomy: Option<PathBuf>,
     /// A built or trained model, which records its own taxonomy and quality
     #[arg(long, value_name = "DIR", conflicts_with_all = ["taxonomy", "quality"])]
     pub model: Option<PathBuf>,
+    /// Follow these saved corrections: the JSON that a page's `saveCorrections` gave
+    #[arg(long, value_name = "FILE")]
+    pub corrections: Option<PathBuf>,
     #[command(flatten)]
     pub making: Making,
 }
@@ -200,4 +205,7 @@ pub struct Making {
     /// Read the upstream weights from this folder instead of downloading them
     #[arg(long, value_name = "DIR", env = "AISLEWISE_WEIGHTS")]
     pub weights: Option<PathBuf>,
+    /// Make the model with these fitted numbers, as `bench/fit.py` does
+    #[arg(long, value_name = "FILE.json", hide = true)]
+    pub parameters: Option<PathBuf>,
 }

@@ -9,30 +9,36 @@ use crate::native::Journal;
 use crate::native::files::WholeFile;
 use crate::{Classifier, ErrorCode, Options, Progress, Quality, Result, Task};
 
-pub fn classify(Classify { rows, output, fill, review, mask, mut source }: Classify) -> Result<()> {
+pub fn classify(Classify { rows, output, fill, review, mask, model: mut choice }: Classify) -> Result<()> {
     // No seller is waiting for a download.
-    source.making.quality.get_or_insert(Quality::Best);
-    let cache = source.making.cache()?;
+    choice.making.quality.get_or_insert(Quality::Best);
+    let cache = choice.making.cache()?;
     let review = review.unwrap_or_else(|| output.with_extension("review.xlsx"));
     if fill.is_some() && [&output, &rows.catalogue].iter().any(|other| are_same(&review, other)) {
-        return Err(ErrorCode::BadOption.because("the rows to review need a file of their own").in_file(review.display()));
+        return Err(ErrorCode::BadOption
+            .because("the rows to review need a file of their own")
+            .in_file(review.display()));
     }
     let outputs = Outputs::new([&output].into_iter().chain(fill.as_ref().map(|_| &review)));
-    outputs.spare([&source.taxonomy, &source.model, &source.making.weights].into_iter().flatten())?;
+    outputs
+        .spare([&choice.taxonomy, &choice.model, &choice.corrections, &choice.making.weights].into_iter().flatten())?;
     let input = Input::open(&rows, &cache, outputs)?;
     let catalogue = &input.catalogue;
     catalogue.check_inputs()?;
     let format = catalogue.format_for(&output.extension().unwrap_or_default().to_string_lossy())?;
     let mut file = WholeFile::create(&output)?;
 
-    let (mut model, options) = (source.open()?, mask.options(3));
-    super::language::suit_catalogue(&mut model, catalogue)?;
-    let taxonomy = model.taxonomy().clone();
-    let run = format!("{:?} {options:?} {}", std::path::absolute(&rows.catalogue).ok(), model.identity());
+    let (mut model, options) = (choice.open()?, mask.options(3));
+    let language_warning = super::language::choose_for_catalogue(&mut model, catalogue)?;
+    let (taxonomy, identity) = (model.taxonomy().clone(), model.identity());
+    let classifier = choice.classifier(model)?;
+    let corrections = classifier.corrections().to_json();
+    let run = format!("{:?} {options:?} {identity} {corrections}", std::path::absolute(&rows.catalogue).ok());
     let mut run = Run {
         input: &input,
         journal: Journal::open(&cache.folder, &run),
-        classifier: Classifier::new(model),
+        classifier,
+        language_warning,
         options,
         progress: bars::progress(),
         warnings: Warnings::default(),
@@ -75,6 +81,8 @@ struct Run<'a> {
     input: &'a Input,
     journal: Journal,
     classifier: Classifier,
+    /// What every answer has to say of the titles' language.
+    language_warning: Option<String>,
     options: Options,
     progress: Progress,
     warnings: Warnings,
@@ -84,24 +92,26 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn place(&mut self, products: &[Product]) -> Result<Vec<Placement>> {
-        let (mut placements, mut places, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, listing) in self.input.listings(products)?.into_iter().enumerate() {
-            let known = self.journal.get(self.done + at, &listing);
-            if known.is_none() {
-                places.push(at);
-                unread.push(listing);
-            }
-            placements.push(known.unwrap_or_default());
-        }
+        let listings = self.input.listings(products)?;
+        let keys =
+            Vec::from_iter(listings.iter().zip(self.done..).map(|(listing, index)| Journal::key(index, listing)));
+        let known = self.journal.get_all(&keys);
+        let (places, unread): (Vec<_>, Vec<_>) =
+            listings.into_iter().enumerate().filter(|(at, _)| known[*at].is_none()).unzip();
+        let mut placements: Vec<_> = known.into_iter().map(Option::unwrap_or_default).collect();
+
         let catalogue = &self.input.catalogue;
         let report =
             |done| (self.progress)(Task::Classify, (self.done + done) as u64, catalogue.product_count() as u64);
-        let answers = self.classifier.suggest_all(&unread, &self.options, report)?;
-        for ((&at, listing), answer) in places.iter().zip(&unread).zip(answers) {
-            placements[at] = answer.into();
-            self.journal.put(self.done + at, listing, &placements[at]);
-            if !placements[at].note.is_empty() {
-                self.warnings.add(catalogue, products[at].row, &placements[at].note);
+        let answers = self.classifier.answer_each(&unread, &self.options, report)?;
+        places.iter().zip(answers).for_each(|(&at, answer)| placements[at] = answer.into());
+        self.journal.put_all(places.iter().map(|&at| (&keys[at], &placements[at])));
+        for (placement, product) in placements.iter_mut().zip(products) {
+            if !placement.note.is_empty() {
+                self.warnings.add(catalogue, product.row, &placement.note);
+            }
+            if let Some(warning) = self.language_warning.as_ref().filter(|_| !placement.best.is_empty()) {
+                placement.note += &format!("{}{warning}", if placement.note.is_empty() { "" } else { "; " });
             }
         }
         self.done += products.len();

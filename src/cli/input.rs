@@ -48,7 +48,7 @@ impl Input {
                 Some(_) => fetched.next().or_else(|| product.title.is_none().then(skipped)),
                 None => product.photo.as_ref().map(|path| Photo::File(self.folder.join(path))),
             };
-            Listing { title: product.title.clone(), photo, features: None }
+            Listing { title: product.title.clone(), photos: Vec::from_iter(photo), features: None }
         };
         Ok(products.iter().map(listing).collect())
     }

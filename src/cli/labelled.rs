@@ -5,22 +5,23 @@ use std::path::Path;
 use super::arguments::{Eval, Lora, Train};
 use super::input::{FETCH_HINT, Input, Warnings};
 use super::outputs::Outputs;
-use super::{bars, language, output, print};
-use crate::catalogue::Product;
+use super::{bars, language, output, print, read_taxonomy};
+use crate::catalogue::{Catalogue, Product};
 use crate::encoders::Encoder;
+use crate::error::Unit;
 use crate::eval::report::{self, Entry};
 use crate::native::files::{WholeFile, failed};
-use crate::native::read_features;
+use crate::native::{read_features, replaced_manifest};
 use crate::taxonomy::Labels;
 use crate::train::Settings;
-use crate::{Answer, Catalogue, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
+use crate::{Answer, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
 
 pub fn train(arguments: Train) -> Result<()> {
-    let Train { rows, taxonomy, output, features, making, head, level_weights, temperature, ablation, lora, seed } =
+    let Train { rows, taxonomy, output, features, mut making, head, level_weights, temperature, ablation, lora, seed } =
         arguments;
     let lora = lora.map(|lora| if lora == Lora::Text { Encoder::SmallText } else { Encoder::Photo });
     let settings = Settings { kind: head, level_weights, temperature, ablation, lora, seed };
-    Model::check_destination(&output)?;
+    replaced_manifest(&output)?;
     let cache = making.cache()?;
     let input = Input::open(&rows, &cache, Outputs::default())?;
     let catalogue = &input.catalogue;
@@ -28,13 +29,14 @@ pub fn train(arguments: Train) -> Result<()> {
     let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
     let labels: Vec<_> = labels.iter().map(|deepest_first| deepest_first[0]).collect();
 
-    // The user's own features need no encoder, not even to tell the language.
-    let quality = making.quality.or(features.map(|_| Quality::Compact));
-    let mut model = Model::from_names(taxonomy, quality, cache.clone())?;
-    language::suit_listings(&mut model, &listings)?;
-    let (model, summary) = crate::train::train(model, &listings, &labels, &settings, &cache)?;
+    // The user's own features need no encoder, and at this quality none is needed to tell the language.
+    making.quality = making.quality.or(features.map(|_| Quality::Best));
+    let mut model = making.model(taxonomy)?;
+    language::warn(model.blueprint().warning.as_ref());
+    language::choose_for_listings(&mut model, &listings)?;
+    let (model, summary) = model.train_with(&listings, &labels, &settings)?;
     warn_about(catalogue, summary.troubles.iter().map(|(listing, error)| (rows[*listing], error.to_string())));
-    let manifest = model.save(&output)?;
+    let manifest = model.save_with(&output, &[])?;
     eprintln!(
         "{}\n{}",
         print::trained(&model, &summary, catalogue.product_count() - rows.len()),
@@ -54,7 +56,7 @@ pub fn eval(arguments: Eval) -> Result<()> {
     let mut models: Vec<_> =
         folders.iter().map(|folder| Ok((folder.display().to_string(), Model::open(folder)?))).collect::<Result<_>>()?;
     if models.is_empty() {
-        models.push(("From names alone".into(), making.model(taxonomy.as_deref())?));
+        models.push(("From names alone".into(), making.model(read_taxonomy(taxonomy.as_deref())?)?));
     }
 
     let options = mask.options(3);
@@ -62,10 +64,10 @@ pub fn eval(arguments: Eval) -> Result<()> {
     for (name, mut model) in models {
         let taxonomy = model.taxonomy().clone();
         let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
-        language::suit_listings(&mut model, &listings)?;
-        let (mut classifier, progress) = (Classifier::new(model).remembering(&cache), bars::progress());
+        language::choose_for_listings(&mut model, &listings)?;
+        let (classifier, progress) = (Classifier::new(model).with_vector_cache(&cache), bars::progress());
         let report = |done| progress(Task::Classify, done as u64, rows.len() as u64);
-        let outcomes = crate::eval::evaluate(&mut classifier, (&listings, &labels), &options, decoding, report)?;
+        let outcomes = classifier.outcomes(&listings, &labels, &options, decoding, report)?;
         if entries.is_empty() {
             warn_about(
                 &input.catalogue,
@@ -138,8 +140,12 @@ impl Labelled {
         let (mut products, mut labels, mut listings, mut warnings) = (vec![], vec![], vec![], Warnings::default());
         for product in catalogue.products()? {
             let (product, features) = (product?, vectors.as_mut().and_then(Iterator::next));
-            let unknown =
-                |label| ErrorCode::BadCatalogue.because(index.explain(label)).at(crate::error::Unit::Row, product.row).in_file(catalogue.name());
+            let unknown = |label| {
+                ErrorCode::BadCatalogue
+                    .because(index.explain(label))
+                    .at(Unit::Row, product.row)
+                    .in_file(catalogue.name())
+            };
             let categories = product.categories(&index, taxonomy).map_err(unknown)?;
             if let Some(path) = product.labels.iter().find(|label| index.is_ambiguous(label)) {
                 warnings.add(catalogue, product.row, &format!("several categories are \"{path}\"; the first is taken"));

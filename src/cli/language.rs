@@ -1,26 +1,22 @@
-//! No text is read quietly with an encoder for another language.
+//! Shows the engine a catalogue's titles, so that none is read quietly with an encoder for another language.
 
-use crate::language::scripts_of;
-use crate::{Catalogue, Listing, Model, Result};
+use crate::catalogue::Catalogue;
+use crate::engine::RAREST_SCRIPT;
+use crate::script::scripts_of;
+use crate::{Listing, Model, Result};
 
+/// Of a catalogue's titles, so many are held to tell its language.
 const SAMPLE: usize = 1000;
 
-/// Warns if a model that is being made is compact, although its names are not English.
-pub fn check_names(model: &mut Model) -> Result<()> {
-    let taxonomy = model.taxonomy().clone();
-    suit(model, &taxonomy.names(), "category names")
-}
-
 /// For a model that is kept, or whose vectors are: a script has to be common to earn its vocabulary.
-pub fn suit_listings(model: &mut Model, listings: &[Listing]) -> Result<()> {
+pub fn choose_for_listings(model: &mut Model, listings: &[Listing]) -> Result<()> {
     let titles: Vec<_> = listings.iter().filter_map(|listing| listing.title.as_deref()).collect();
-    suit(model, &titles, "titles")?;
-    model.read_also(scripts_of(&titles, 100));
+    warn(model.choose_for_titles(&titles, scripts_of(&titles, RAREST_SCRIPT))?.as_ref());
     Ok(())
 }
 
-/// Takes in every script that the catalogue has, without holding its titles.
-pub fn suit_catalogue(model: &mut Model, catalogue: &Catalogue) -> Result<()> {
+/// Takes in every script that the catalogue has, without holding its titles. Returns any warning for its answers.
+pub fn choose_for_catalogue(model: &mut Model, catalogue: &Catalogue) -> Result<Option<String>> {
     let (step, mut sample) = (catalogue.product_count().div_ceil(SAMPLE), Vec::new());
     let titles = catalogue.products()?.filter_map(|product| product.ok()?.title).enumerate();
     let sampled = |(at, title): (usize, String)| {
@@ -28,16 +24,11 @@ pub fn suit_catalogue(model: &mut Model, catalogue: &Catalogue) -> Result<()> {
         title
     };
     let scripts = scripts_of(titles.map(sampled), usize::MAX);
-    suit(model, &Vec::from_iter(sample.iter().map(String::as_str)), "titles")?;
-    model.read_also(scripts);
-    Ok(())
+    let warning = model.choose_for_titles(&Vec::from_iter(sample.iter().map(String::as_str)), scripts)?;
+    warn(warning.as_ref());
+    Ok(warning)
 }
 
-fn suit(model: &mut Model, texts: &[&str], what: &str) -> Result<()> {
-    if !model.suit(texts)? {
-        eprintln!(
-            "warning: the {what} do not look English, which is all that a compact model reads; use --quality best"
-        );
-    }
-    Ok(())
+pub fn warn(warning: Option<&String>) {
+    warning.inspect(|warning| eprintln!("warning: {warning}"));
 }

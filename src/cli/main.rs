@@ -1,5 +1,5 @@
 //! The `aislewise` program.
 
 fn main() -> std::process::ExitCode {
-    aislewise::cli::run()
+    aislewise::internal::run_command_line()
 }

@@ -14,14 +14,22 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Build, Command, Making, Mask, Source, Suggest};
+use arguments::{Build, Command, Making, Mask, ModelChoice, Suggest};
 use clap::Parser;
 use outputs::Outputs;
 
-use crate::language::scripts_of;
+use crate::engine::Blueprint;
 use crate::format::Part;
+use crate::head::Parameters;
+use crate::native::{files, replaced_manifest};
+use crate::script::scripts_of;
 use crate::taxonomy::Diff;
-use crate::{Cache, Classifier, ErrorCode, Listing, Model, Options, Photo, Result, Taxonomy};
+use crate::{Cache, Classifier, Corrections, ErrorCode, Listing, Model, Options, Photo, Result, Taxonomy};
+
+/// What the npm package needs beside a `best` model: `compact`'s parts, and those for raw taxonomies.
+const FOR_PACKAGE: [Part; 4] =
+    [Part::SmallTextNames, Part::SmallTextConcepts, Part::SmallTextLabels, Part::LargeTextLabels];
+const MAX_PARAMETERS_BYTES: usize = 1 << 20;
 
 /// Runs the command in the program's arguments.
 pub fn run() -> ExitCode {
@@ -40,35 +48,33 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn suggest(Suggest { title, photo, top, json, mask, source }: Suggest) -> Result<()> {
-    if title.is_none() && photo.is_none() {
+fn suggest(Suggest { title, photos, top, json, mask, model: choice }: Suggest) -> Result<()> {
+    if title.is_none() && photos.is_empty() {
         return Err(ErrorCode::EmptyListing.because("there is no title and no photo; pass --title, --photo or both"));
     }
-    let listing = Listing { title, photo: photo.map(Photo::File), features: None };
-    let mut model = if listing.photo.is_some() { source.open()? } else { source.open()?.in_a_hurry() };
-    model.read_also(scripts_of(&listing.title, 1));
+    let listing = Listing { title, photos: photos.into_iter().map(Photo::File).collect(), features: None };
+    let mut model = if listing.photos.is_empty() { choice.open()?.without_large_text() } else { choice.open()? };
+    model.choose_for_titles(&[], scripts_of(&listing.title, 1))?;
     // Freeing it piece by piece would only delay the exit.
-    let answer = ManuallyDrop::new(Classifier::new(model)).suggest(&listing, &mask.options(top))?;
+    let answer = ManuallyDrop::new(choice.classifier(model)?).suggest(&listing, &mask.options(top))?;
     answer.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     output(&if json { print::json(&answer) } else { print::answer(&answer) })
 }
 
 fn build(Build { taxonomy, from, output, for_package, making }: Build) -> Result<()> {
-    Model::check_destination(&output)?;
+    replaced_manifest(&output)?;
     Outputs::new([&output]).spare(&from)?;
     let model = match from {
-        None => making.model(taxonomy.as_deref())?,
+        None => making.model(read_taxonomy(taxonomy.as_deref())?)?,
         Some(folder) => {
             let (old, new) = (Model::open(&folder)?, read_taxonomy(taxonomy.as_deref())?);
-            eprintln!("Since {}: {}", folder.display(), Diff::new(old.taxonomy(), &new).counts());
-            old.carried_over(new, making.cache()?)?
+            let diff = Diff::new(old.taxonomy(), &new);
+            eprintln!("Since {}: {}", folder.display(), diff.counts());
+            old.carried_along(diff.matches(), new.clone(), making.cache()?)?
         }
     };
-    let further: &[_] = if for_package {
-        &[Part::SmallTextNames, Part::SmallTextConcepts, Part::SmallTextLabels, Part::LargeTextLabels]
-    } else {
-        &[]
-    };
+    language::warn(model.blueprint().warning.as_ref());
+    let further = if for_package { &FOR_PACKAGE[..] } else { &[] };
     eprintln!("{}", print::built(&model, &model.save_with(&output, further)?, &output));
     Ok(())
 }
@@ -93,7 +99,9 @@ fn read_taxonomy(file: Option<&Path>) -> Result<Taxonomy> {
 /// A reader that stops early, as `head` does, is no error.
 fn output(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(ErrorCode::Io.because(cause).context("standard output")),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(ErrorCode::Io.because(cause).context("standard output"))
+        }
         _ => Ok(()),
     }
 }
@@ -104,9 +112,17 @@ impl Mask {
     }
 }
 
-impl Source {
-    fn open(self) -> Result<Model> {
-        self.model.map_or_else(|| self.making.model(self.taxonomy.as_deref()), |folder| Model::open(&folder))
+impl ModelChoice {
+    fn open(&self) -> Result<Model> {
+        let from_names = || self.making.model(read_taxonomy(self.taxonomy.as_deref())?);
+        self.model.as_deref().map_or_else(from_names, Model::open)
+    }
+
+    /// A classifier of what [`Self::open`] gave, with any corrections.
+    fn classifier(&self, model: Model) -> Result<Classifier> {
+        let classifier = Classifier::new(model);
+        self.corrections.iter().try_for_each(|file| classifier.restore(Corrections::read(file)?))?;
+        Ok(classifier)
     }
 }
 
@@ -115,8 +131,12 @@ impl Making {
         Ok(Cache { weights: self.weights.clone(), progress: Some(bars::progress()), ..Cache::new()? })
     }
 
-    fn model(&self, taxonomy: Option<&Path>) -> Result<Model> {
-        let mut model = Model::from_names(read_taxonomy(taxonomy)?, self.quality, self.cache()?)?;
-        language::check_names(&mut model).map(|()| model)
+    fn model(&self, taxonomy: Taxonomy) -> Result<Model> {
+        let read = |file: &Path| {
+            let parameters = serde_json::from_slice(&files::read(file, MAX_PARAMETERS_BYTES)?);
+            parameters.map_err(|cause| ErrorCode::BadOption.because(cause).in_file(file.display()))
+        };
+        let parameters = self.parameters.as_deref().map_or_else(|| Ok(Parameters::current()), read)?;
+        Model::from_blueprint(taxonomy, Blueprint::new(self.quality, parameters.into()), self.cache()?)
     }
 }

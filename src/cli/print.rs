@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::eval::report::Entry;
 use crate::format::{Manifest, Part};
-use crate::train::{Check, Summary};
-use crate::{Answer, ErrorCode, Model, Scores, Taxonomy};
+use crate::listing::Modality;
+use crate::{Answer, Check, ErrorCode, Model, Scores, Taxonomy, Training};
 
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results are always JSON")
@@ -65,8 +65,8 @@ pub fn counts(taxonomy: &Taxonomy) -> String {
     format!("{} categories, {leaves} leaves, {} levels", taxonomy.categories().len(), taxonomy.depth())
 }
 
-pub fn trained(model: &Model, summary: &Summary, unlabelled: usize) -> String {
-    let Summary { rows, categories_without_rows, troubles, check, adapter_losses, fitting } = summary;
+pub fn trained(model: &Model, summary: &Training, unlabelled: usize) -> String {
+    let Training { rows, categories_without_rows, troubles, check, adapter_losses, fitting } = summary;
     let photos = troubles.iter().filter(|(_, error)| error.code() == ErrorCode::BadPhoto).count();
     let mut lines = vec![format!("Fitted {rows} rows in {:.1} s", fitting.as_secs_f64())];
     let left_out = [
@@ -101,13 +101,7 @@ pub fn built(model: &Model, manifest: &Manifest, folder: &Path) -> String {
         return format!("Wrote a head for your own features to {}", folder.display());
     }
     let megabytes = |for_photos: bool| {
-        let titles = model
-            .quality()
-            .title_encoders()
-            .iter()
-            .map(|encoder| encoder.weights())
-            .chain(Part::for_titles(model.quality().name_encoder()));
-        let titles: Vec<_> = titles.chain([Part::Taxonomy, Part::Head]).collect();
+        let titles = [model.blueprint().parts_for(Modality::Text), vec![Part::Taxonomy, Part::Learned]].concat();
         let parts = manifest.parts.iter().filter(|(part, _)| titles.contains(part) != for_photos);
         parts.flat_map(|(_, files)| files).map(|file| file.bytes as f64 / 1e6).sum::<f64>()
     };

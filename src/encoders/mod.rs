@@ -1,55 +1,25 @@
 //! The frozen encoders, which turn a title or a photo into a vector of length one.
 
 mod photo;
-mod pixels;
+mod table;
 mod text;
 mod tiny;
 mod tokenizer;
 mod transformer;
 
 use burn::tensor::Tensor;
-use serde::{Deserialize, Serialize};
 
 pub use photo::PhotoEncoder;
-pub use pixels::{Pixels, is_cut_off_jpeg};
+pub use table::{Architecture, Bits, Encoder};
 pub use text::TextEncoder;
 pub use tiny::{noise, tiny_photo_vector};
 pub use tokenizer::Tokenizer;
 pub(crate) use transformer::Config;
 
-use crate::format::Part;
 use crate::{ErrorCode, Result};
 
 /// What an encoder makes of a title or a photo.
 pub type Vector = Vec<f32>;
-
-/// The three encoders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Encoder {
-    /// MiniLM: English titles and names.
-    SmallText,
-    /// SigLIP 2's text tower: the names that photos are compared with, and titles in several languages.
-    LargeText,
-    /// SigLIP 2's vision tower.
-    Photo,
-}
-
-impl Encoder {
-    /// The part of a model that holds this encoder.
-    pub fn weights(self) -> Part {
-        match self {
-            Self::SmallText => Part::SmallText,
-            Self::LargeText => Part::LargeText,
-            Self::Photo => Part::Photo,
-        }
-    }
-
-    /// The length of its vectors.
-    pub fn width(self) -> usize {
-        if self == Self::SmallText { 384 } else { 768 }
-    }
-}
 
 /// The cosine of two vectors of length one.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -80,6 +50,11 @@ pub(crate) fn sum<'a>(vectors: impl IntoIterator<Item = &'a [f32]>, width: usize
         sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
         sum
     })
+}
+
+/// `sum += factor * values`
+pub(crate) fn add(sum: &mut [f32], factor: f32, values: &[f32]) {
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
 
 /// Brings a tensor's values to the host: the only point at which a GPU is waited for.

@@ -4,10 +4,11 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::transformer::{Block, Loader};
-use super::{Pixels, Vector, read_back, unit};
+use super::{Vector, read_back, unit};
 use crate::Result;
 use crate::format::Weights;
 use crate::ops::{Fused, Ops, Tuned, tensor};
+use crate::pixels::Pixels;
 
 /// Turns pixels into a vector that large text's vectors can be compared with.
 #[derive(Module, Debug)]

@@ -7,7 +7,7 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::transformer::{Block, Loader};
-use super::{Encoder, Tokenizer, Vector, mean, read_back};
+use super::{Architecture, Encoder, Tokenizer, Vector, mean, read_back};
 use crate::Result;
 use crate::format::{Tokens, Weights, unusable};
 use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
@@ -51,7 +51,7 @@ impl<O: Ops> TextEncoder<O> {
         device: &Device,
     ) -> Result<Self> {
         let mut loader = Loader::new(weights, device)?;
-        let (width, large) = (loader.config.width, encoder == Encoder::LargeText);
+        let (width, projects) = (loader.config.width, encoder.traits().architecture == Architecture::SiglipText);
         let embedding = Embedding {
             tokenizer: tokenizer.ok_or_else(|| unusable("tokenizer"))?,
             tokens: Tokens::take(&mut loader.weights, width),
@@ -63,7 +63,7 @@ impl<O: Ops> TextEncoder<O> {
             embedding: Arc::new(embedding),
             blocks: loader.blocks()?,
             norm: loader.norm("norm")?,
-            projection: large.then(|| loader.linear::<O>("projection", width, width)).transpose()?,
+            projection: projects.then(|| loader.linear::<O>("projection", width, width)).transpose()?,
         })
     }
 

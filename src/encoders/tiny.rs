@@ -2,9 +2,10 @@
 
 use burn::tensor::Device;
 
-use super::{Config, PhotoEncoder, Pixels, Vector};
+use super::{Config, PhotoEncoder, Vector};
 use crate::Result;
 use crate::ops::{Ops, QuantizedMatrix};
+use crate::pixels::Pixels;
 
 const CONFIG: Config = Config {
     layers: 1,

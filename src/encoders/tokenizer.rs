@@ -9,7 +9,6 @@ use crate::{ErrorCode, Result};
 /// A text encoder's tokenizer. Its stored definition says where texts are cut, and whether they are padded.
 pub struct Tokenizer {
     pipeline: tokenizers::Tokenizer,
-    /// Large text learned from lower-case text, but its tokenizer leaves the case alone.
     lower_case: bool,
 }
 
@@ -18,7 +17,7 @@ impl Tokenizer {
     pub(crate) fn take(encoder: Encoder, weights: &mut Weights) -> Result<Option<Self>> {
         let Ok(json) = weights.take_text("tokenizer") else { return Ok(None) };
         let pipeline = tokenizers::from_json(&json).map_err(|cause| unusable("tokenizer").context(cause))?;
-        Ok(Some(Self { pipeline, lower_case: encoder == Encoder::LargeText }))
+        Ok(Some(Self { pipeline, lower_case: encoder.text().wants_lower_case }))
     }
 
     /// The ids that the encoder reads, special tokens included.

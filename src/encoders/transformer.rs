@@ -18,7 +18,7 @@ pub struct Config {
     /// The longest sequence.
     pub positions: usize,
     pub epsilon: f32,
-    /// A block, and how many tokens are left after its attention.
+    /// Token pruning: a block, and how many tokens are left after its attention.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thinning: Option<(usize, usize)>,
 }

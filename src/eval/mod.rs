@@ -8,9 +8,10 @@ mod scores;
 pub use decoding::Decoding;
 pub use scores::Scores;
 
+use crate::engine::{EncodedListing, Engine};
 use crate::head::levels::Levels;
-use crate::head::{Evidence, Head};
-use crate::{Answer, Classifier, ErrorCode, Listing, Options, Result, Suggestion, Taxonomy};
+use crate::head::{Choice, Head};
+use crate::{Answer, Options, Result, Suggestion};
 
 /// A labelled row, and what a model made of it.
 #[derive(Clone, Debug)]
@@ -36,53 +37,38 @@ impl Outcome {
     }
 }
 
-/// Classifies listings, each with one or more labels of which any is right. `on_progress` hears how many are done.
-pub fn evaluate(
-    classifier: &mut Classifier,
-    (listings, labels): (&[Listing], &[Vec<usize>]),
-    options: &Options,
+/// Turns an engine's answers into outcomes.
+pub struct Judge {
+    choice: Choice,
     decoding: Decoding,
-    on_progress: impl FnMut(usize),
-) -> Result<Vec<Outcome>> {
-    check_labels(classifier.head().taxonomy(), listings.len(), labels.iter().map(Vec::as_slice))?;
-    let choice = classifier.head().choice(&Options { top: 3, ..options.clone() })?;
-    let levels = (decoding != Decoding::Exact).then(|| Levels::new(classifier.head().taxonomy(), true));
-    let judge = |head: &Head, evidence: Evidence| {
-        let decode = |levels| {
-            let verdict = head.verdict(&evidence, &choice).ok()?;
-            let independent = verdict.scored.by_level.is_some();
-            let scores =
-                verdict.scored.by_level.unwrap_or_else(|| Levels::log_probabilities(levels, &verdict.distribution));
-            decoding::decode(decoding, levels, &scores, independent)
-        };
-        (head.suggest(&evidence, &choice), levels.as_ref().and_then(decode))
-    };
-    let judged = classifier.read_all(listings, on_progress, judge)?;
-    let outcome = |((answer, decoded), labels): ((_, Option<_>), &Vec<usize>)| {
-        let outcome = Outcome::new(labels[0], answer);
-        let mut suggested = outcome.answer.iter().flat_map(|answer| &answer.suggestions).map(Suggestion::category);
-        let label = suggested.find(|category| labels.contains(category)).unwrap_or(outcome.label);
-        Outcome { label, path: decoded.unwrap_or(outcome.path), ..outcome }
-    };
-    Ok(judged.into_iter().zip(labels).map(outcome).collect())
+    /// Only a decoding that goes level by level needs them.
+    levels: Option<Levels>,
 }
 
-/// Fails unless each of `listings` has one or more labels, which are categories of the taxonomy.
-pub(crate) fn check_labels<'a>(
-    taxonomy: &Taxonomy,
-    listings: usize,
-    labels: impl ExactSizeIterator<Item = &'a [usize]>,
-) -> Result<()> {
-    let bad = |cause: String| Err(ErrorCode::BadOption.because(cause));
-    if labels.len() != listings {
-        return bad(format!("there are {listings} listings, but labels for {}", labels.len()));
+impl Judge {
+    /// Fails if the options are bad.
+    pub fn new(head: &Head, options: &Options, decoding: Decoding) -> Result<Self> {
+        let levels = (decoding != Decoding::Exact).then(|| Levels::new(head.taxonomy(), true));
+        Ok(Self { choice: head.choice(&Options { top: 3, ..options.clone() })?, decoding, levels })
     }
-    for (index, labels) in labels.enumerate() {
-        if labels.is_empty() {
-            return bad(format!("the listing at index {index} has no label"));
-        } else if labels.iter().any(|&label| label >= taxonomy.categories().len()) {
-            return bad(format!("a label of the listing at index {index} is not an index into the taxonomy"));
-        }
+
+    /// For a listing with one or more labels, of which any is right.
+    pub fn outcome(&self, engine: &Engine, listing: &EncodedListing<impl AsRef<[f32]>>, labels: &[usize]) -> Outcome {
+        let outcome = Outcome::new(labels[0], engine.answer(listing, &self.choice));
+        let mut suggested = outcome.answer.iter().flat_map(|answer| &answer.suggestions).map(Suggestion::category);
+        let label = suggested.find(|category| labels.contains(category)).unwrap_or(outcome.label);
+        Outcome { label, path: self.decode(engine.head(), listing).unwrap_or(outcome.path), ..outcome }
     }
-    Ok(())
+
+    fn decode(&self, head: &Head, listing: &EncodedListing<impl AsRef<[f32]>>) -> Option<Vec<usize>> {
+        let levels = self.levels.as_ref()?;
+        let scored = head.scores(&listing.gather().evidence, &self.choice).ok()?;
+        let summed = || levels.log_probabilities(&scored.distribution(head.taxonomy()));
+        decoding::decode(
+            self.decoding,
+            levels,
+            &scored.by_level.clone().unwrap_or_else(summed),
+            scored.by_level.is_some(),
+        )
+    }
 }

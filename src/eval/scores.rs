@@ -58,6 +58,7 @@ impl Tally {
 
 impl Scores {
     /// Scores outcomes whose labels index `taxonomy`.
+    #[doc(hidden)]
     pub fn new(taxonomy: &Taxonomy, outcomes: &[Outcome]) -> Self {
         let [mut exact, mut top3, mut precision, mut consistent, mut confident, mut whole] = [Tally::default(); 6];
         let mut confident_levels = 0;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::encoders::Encoder;
-use crate::language::Scripts;
-use crate::{ErrorCode, Result};
+use super::migrations;
+use crate::script::Scripts;
+use crate::{Error, ErrorCode, Result};
 
 /// Which encoders read a listing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// Small text and photo: a small download, for English titles.
@@ -19,23 +20,9 @@ pub enum Quality {
     Best,
 }
 
-impl Quality {
-    /// The encoder whose vector of a title is compared with the names. Beside large text, small text adds nothing there.
-    pub fn name_encoder(self) -> Encoder {
-        if self == Self::Compact { Encoder::SmallText } else { Encoder::LargeText }
-    }
-
-    /// The encoders that read a title.
-    pub fn title_encoders(self) -> &'static [Encoder] {
-        match self {
-            Self::Compact => &[Encoder::SmallText],
-            Self::Best => &[Encoder::SmallText, Encoder::LargeText],
-        }
-    }
-}
-
 /// A piece of a model that is loaded on its own, when it is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     /// The category tree.
@@ -46,9 +33,9 @@ pub enum Part {
     LargeText,
     /// The photo encoder.
     Photo,
-    /// The words of the categories' texts.
+    /// The word index of the categories' texts.
     Words,
-    /// The words of the concepts' texts.
+    /// The word index of the concepts' texts.
     ConceptWords,
     /// Small text's vectors for the concepts.
     SmallTextConcepts,
@@ -65,30 +52,13 @@ pub enum Part {
     /// The category vectors that photos are compared with.
     PhotoNames,
     /// What training has learned. A model from names alone has none.
-    Head,
-}
-
-impl Part {
-    /// What titles that this encoder has read are compared with.
-    pub fn for_titles(encoder: Encoder) -> [Self; 4] {
-        [Self::Words, Self::ConceptWords, Self::concepts(encoder), Self::title_names(encoder)]
-    }
-
-    pub(crate) fn concepts(encoder: Encoder) -> Self {
-        if encoder == Encoder::SmallText { Self::SmallTextConcepts } else { Self::LargeTextConcepts }
-    }
-
-    pub(crate) fn labels(encoder: Encoder) -> Self {
-        if encoder == Encoder::SmallText { Self::SmallTextLabels } else { Self::LargeTextLabels }
-    }
-
-    pub(crate) fn title_names(encoder: Encoder) -> Self {
-        if encoder == Encoder::SmallText { Self::SmallTextNames } else { Self::LargeTextNames }
-    }
+    #[serde(rename = "head")]
+    Learned,
 }
 
 /// A file in a model's folder, named by the hash of its content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ModelFile {
     /// The first 128 bits of its BLAKE3 hash in hexadecimal, then `.bin`.
     pub name: String,
@@ -116,8 +86,10 @@ impl ModelFile {
 
 /// What a model folder holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Manifest {
-    format: u64,
+    /// The version of the folder's layout.
+    pub format: u32,
     /// Which encoders read a listing.
     pub quality: Quality,
     /// Whether it is only a head, trained on vectors from a backbone of the user's.
@@ -126,6 +98,9 @@ pub struct Manifest {
     /// The scripts that its large text reads, beside Latin.
     #[serde(default, skip_serializing_if = "Scripts::is_empty")]
     pub scripts: Scripts,
+    /// Its fitted numbers, which the head reads.
+    #[cfg_attr(test, ts(type = "unknown"))]
+    pub parameters: serde_json::Value,
     /// The files of each part.
     pub parts: BTreeMap<Part, Vec<ModelFile>>,
 }
@@ -133,39 +108,31 @@ pub struct Manifest {
 impl Manifest {
     /// Its name in a model's folder.
     pub const FILE_NAME: &str = "manifest.json";
-    const FORMAT: u64 = 2;
+    /// The format that this release writes.
+    pub const FORMAT: u32 = 2;
 
-    /// A manifest in the current format, with no parts yet.
-    pub fn new(quality: Quality, own_features: bool) -> Self {
-        Self { format: Self::FORMAT, quality, own_features, scripts: Scripts::new(), parts: BTreeMap::new() }
-    }
-
-    /// Reads a manifest. A later format gets an error of its own, whatever else has changed in it.
+    /// Reads a manifest of this format or an earlier one. A later one gets an error of its own, whatever has changed.
     pub fn parse(json: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
-        }
-        let damaged = |cause: &dyn std::fmt::Display| {
-            ErrorCode::BadModel
-                .because(format!("not an aislewise manifest ({cause}); use a folder that `aislewise build` wrote"))
-        };
-        let Version { format } = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
-        if format > Self::FORMAT {
+        let mut json: serde_json::Value = serde_json::from_slice(json).map_err(Self::damaged)?;
+        let format = json["format"].as_u64().ok_or_else(|| Self::damaged("it states no format"))?;
+        if format > u64::from(Self::FORMAT) {
             return Err(ErrorCode::NewerModel.because(format!(
                 "the model has format {format}, and this aislewise reads up to format {}; upgrade aislewise",
                 Self::FORMAT
             )));
         }
-        let manifest: Self = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
+        migrations::migrate(&mut json, format);
+        let manifest: Self = serde_json::from_value(json).map_err(Self::damaged)?;
         // A name must not lead out of the folder.
         if let Some(file) = manifest.files().find(|file| !ModelFile::is_name(&file.name)) {
-            return Err(damaged(&format!("\"{}\" is not a content hash", file.name)));
-        }
-        if let Some(part) = manifest.parts_needed().into_iter().find(|part| !manifest.parts.contains_key(part)) {
-            return Err(damaged(&format!("it lists no files for {part:?}")));
+            return Err(Self::damaged(format!("\"{}\" is not a content hash", file.name)));
         }
         Ok(manifest)
+    }
+
+    /// What [`Self::parse`] reads.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a manifest is always JSON")
     }
 
     /// The files of all parts.
@@ -173,13 +140,9 @@ impl Manifest {
         self.parts.values().flatten()
     }
 
-    /// The parts that this model cannot do without.
-    pub fn parts_needed(&self) -> Vec<Part> {
-        if self.own_features {
-            return vec![Part::Taxonomy, Part::Head];
-        }
-        let encoders = self.quality.title_encoders().iter().chain(&[Encoder::Photo]).map(|encoder| encoder.weights());
-        let names = Part::for_titles(self.quality.name_encoder());
-        [Part::Taxonomy, Part::PhotoNames].into_iter().chain(names).chain(encoders).collect()
+    /// The error for a manifest that cannot be used.
+    pub fn damaged(cause: impl std::fmt::Display) -> Error {
+        ErrorCode::BadModel
+            .because(format!("not an aislewise manifest ({cause}); use a folder that `aislewise build` wrote"))
     }
 }

@@ -23,7 +23,7 @@ impl Weights {
         for (name, view) in SafeTensors::deserialize(&bytes).map_err(|_| damaged())?.iter() {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Floats(bytemuck::pod_collect_to_vec(view.data())),
-                Dtype::I32 => Array::Words(bytemuck::pod_collect_to_vec(view.data())),
+                Dtype::I32 => Array::Integers(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::U8 => Array::Text(String::from_utf8(view.data().to_vec()).map_err(|_| damaged())?),
                 Dtype::I8 => Array::Packed(view.data().to_vec()),
                 _ => return Err(damaged()),
@@ -76,7 +76,7 @@ impl Kind {
     fn of(array: &Array) -> Self {
         match array {
             Array::Text(_) => Self::Text,
-            Array::Floats(_) | Array::Words(_) => Self::Numbers,
+            Array::Floats(_) | Array::Integers(_) => Self::Numbers,
             Array::Packed(_) => Self::Packed,
         }
     }
@@ -85,7 +85,7 @@ impl Kind {
 fn view(array: &Array) -> TensorView<'_> {
     let (dtype, length, bytes) = match array {
         Array::Floats(values) => (Dtype::F32, values.len(), bytemuck::cast_slice(values)),
-        Array::Words(words) => (Dtype::I32, words.len(), bytemuck::cast_slice(words)),
+        Array::Integers(integers) => (Dtype::I32, integers.len(), bytemuck::cast_slice(integers)),
         Array::Text(text) => (Dtype::U8, text.len(), text.as_bytes()),
         Array::Packed(file) => (Dtype::I8, file.len(), &file[..]),
     };

@@ -12,7 +12,7 @@ pub struct Weights(pub(super) BTreeMap<String, Array>);
 #[derive(Clone, Debug)]
 pub(super) enum Array {
     Floats(Vec<f32>),
-    Words(Vec<i32>),
+    Integers(Vec<i32>),
     Text(String),
     /// A file that [`Weights::pack`] made.
     Packed(Vec<u8>),
@@ -39,14 +39,14 @@ impl Weights {
         self.0.insert(name.into(), Array::Floats(values));
     }
 
-    pub(crate) fn put_words(&mut self, name: &str, words: Vec<i32>) {
-        self.0.insert(name.into(), Array::Words(words));
+    pub(crate) fn put_integers(&mut self, name: &str, integers: Vec<i32>) {
+        self.0.insert(name.into(), Array::Integers(integers));
     }
 
     /// Stores all the lowest bytes first, and so on. Each run then gets a Huffman code that suits it.
     pub(crate) fn put_numbers(&mut self, name: &str, numbers: &[u32]) {
         let bytes = (0..4).flat_map(|byte| numbers.iter().map(move |number| number.to_le_bytes()[byte]));
-        self.put_words(name, bytemuck::pod_collect_to_vec(&Vec::from_iter(bytes)));
+        self.put_integers(name, bytemuck::pod_collect_to_vec(&Vec::from_iter(bytes)));
     }
 
     pub(crate) fn put_text(&mut self, name: &str, text: String) {
@@ -61,7 +61,7 @@ impl Weights {
 
     pub(crate) fn put_quantized(&mut self, name: &str, matrix: QuantizedMatrix) {
         let (levels, scales) = matrix.into_parts();
-        self.put_words(name, levels);
+        self.put_integers(name, levels);
         self.put_floats(&format!("{name}.scales"), scales);
     }
 
@@ -86,18 +86,18 @@ impl Weights {
         }
     }
 
-    pub(crate) fn take_words(&mut self, name: &str) -> Result<Vec<i32>> {
+    pub(crate) fn take_integers(&mut self, name: &str) -> Result<Vec<i32>> {
         match self.0.remove(name) {
-            Some(Array::Words(words)) => Ok(words),
+            Some(Array::Integers(integers)) => Ok(integers),
             _ => Err(unusable(name)),
         }
     }
 
     pub(crate) fn take_numbers(&mut self, name: &str) -> Result<Vec<u32>> {
-        let words = self.take_words(name)?;
-        let bytes: &[u8] = bytemuck::cast_slice(&words);
-        let number = |index| u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[byte * words.len() + index]));
-        Ok((0..words.len()).map(number).collect())
+        let integers = self.take_integers(name)?;
+        let bytes: &[u8] = bytemuck::cast_slice(&integers);
+        let number = |index| u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[byte * integers.len() + index]));
+        Ok((0..integers.len()).map(number).collect())
     }
 
     pub(crate) fn take_text(&mut self, name: &str) -> Result<String> {
@@ -110,7 +110,7 @@ impl Weights {
     pub(crate) fn take_matrix(&mut self, name: &str, width: usize) -> Result<Matrix> {
         let matrix = match (self.0.remove(name), self.0.remove(&format!("{name}.scales"))) {
             (Some(Array::Floats(values)), None) => Some(Matrix::Float { values, width }),
-            (Some(Array::Words(levels)), Some(Array::Floats(scales))) => {
+            (Some(Array::Integers(levels)), Some(Array::Floats(scales))) => {
                 QuantizedMatrix::from_parts(levels, scales).map(Matrix::Quantized)
             }
             _ => None,

@@ -7,18 +7,14 @@ use serde::{Deserialize, Serialize};
 pub struct Calibration {
     /// Multiplies the scores.
     pub sharpness: f32,
-    /// So does the best path's raw probability, to minus this power. Raw scores claim too much in clear cases, which
-    /// may still be labelled otherwise, and too little in unclear ones.
+    /// Scores are also multiplied by `p^-curve`, where `p` is the best path's raw probability. Raw scores claim too
+    /// much in clear cases, which may still be labelled otherwise, and too little in unclear ones.
     pub curve: f32,
     /// The probability from which a path is `confident`.
     pub confident: f32,
 }
 
 impl Calibration {
-    /// For scores that no validation rows have measured. From names alone, probabilities run high, and a path is
-    /// right nine times in ten only from 0.95.
-    pub const NONE: Self = Self { sharpness: 1.0, curve: 0.0, confident: 0.95 };
-
     /// Whole paths' scores, in the same order, but with gaps that a softmax turns into honest probabilities.
     pub fn apply(self, totals: &[f32]) -> Vec<f32> {
         let highest = totals.iter().copied().fold(f32::MIN, f32::max);

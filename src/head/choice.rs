@@ -8,11 +8,13 @@ use crate::{ErrorCode, Result};
 
 /// Which paths to suggest.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Options {
-    /// How many, at least one.
+    /// How many paths to give, at least one. The default is 3.
     pub top: usize,
     /// The id or path of the category to stay inside.
+    #[cfg_attr(test, ts(optional))]
     pub within: Option<String>,
     /// Only paths that end at a category with no children.
     pub leaves_only: bool,

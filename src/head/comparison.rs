@@ -1,16 +1,17 @@
-//! A listing, compared with the category names.
+//! A listing, compared with the category names: each of its inputs adds to every category's name score.
 
 use std::borrow::Cow;
 
-use super::corrections::Look;
-use super::names::{DEPTH_PENALTY, Mix, Title, TitleNames, softmax};
-use super::{Choice, Evidence, Head, Input, Inputs};
-use crate::Result;
-use crate::encoders::Encoder;
-use crate::language::unreadable_share;
+use super::corrections::Embedding;
+use super::evidence::Entry;
+use super::names::{PhotoNames, ReadText, TextNames};
+use super::{Choice, Evidence, Head, softmax};
+use crate::encoders::{Encoder, Vector};
+use crate::script::unreadable_share;
+use crate::{Input, Result};
 
-/// While large text is still reading names, a photo counts once this much of the title's probability has been read.
-const ENOUGH_READ: f32 = 0.95;
+/// A text with more than this share in a script that the encoders lack says nothing.
+const MOSTLY: f32 = 0.5;
 
 pub(super) struct Comparison<'a> {
     head: &'a Head,
@@ -19,11 +20,15 @@ pub(super) struct Comparison<'a> {
     /// Each category's name score, or minus infinity if it is not selectable.
     pub scores: Vec<f32>,
     pub warnings: Vec<String>,
-    title: Option<(&'a TitleNames, Title)>,
-    /// The share of the title that is in a script which the encoder lacks.
-    unreadable: f32,
-    /// Which rows of names the photo resembles, if it is used.
-    photo_fits: Option<Vec<bool>>,
+    /// The inputs that there were names to compare with.
+    compared: Vec<(Input, Compared<'a>)>,
+    /// Whether any text has words in a script that the encoders lack.
+    has_unreadable_words: bool,
+}
+
+enum Compared<'a> {
+    Text(&'a TextNames, ReadText),
+    Photo(&'a PhotoNames, Vector),
 }
 
 impl<'a> Comparison<'a> {
@@ -33,17 +38,17 @@ impl<'a> Comparison<'a> {
 
     /// Leaves the photo out while too few of the names that it is compared with have been read.
     pub fn while_reading(head: &'a Head, evidence: &'a Evidence, choice: &Choice) -> Result<Self> {
-        let read = head.photo_names.as_ref().map(|names| names.read.as_ref());
-        if evidence.vector(Some(Encoder::Photo)).is_none() || matches!(read, Some(None)) {
+        let read = head.photo_names.as_ref().map(|names| names.rows_read());
+        if evidence.entries.iter().all(|entry| entry.text.is_some()) || matches!(read, Some(None)) {
             return Self::new(head, evidence);
         }
-        let mut comparison = Self::of(head, Cow::Owned(evidence.only(Inputs::Title)))?;
+        let mut comparison = Self::of(head, Cow::Owned(evidence.filtered(|entry| entry.text.is_some())))?;
         let mut probabilities = comparison.within(choice);
         softmax(&mut probabilities);
         let rows = head.endings.iter().zip(read.flatten().into_iter().flatten());
         let share: f32 = rows.filter(|(_, read)| **read).map(|((category, _), _)| probabilities[*category]).sum();
         let mut warning = "the photo is not used yet: the category names are still being read";
-        if comparison.title.is_some() && share >= ENOUGH_READ {
+        if !comparison.compared.is_empty() && share >= head.parameters.names.enough_read {
             comparison = Self::new(head, evidence)?;
             warning = "the photo is compared only with the likeliest categories: the others are still being read";
         }
@@ -52,33 +57,35 @@ impl<'a> Comparison<'a> {
     }
 
     fn of(head: &'a Head, mut evidence: Cow<'a, Evidence>) -> Result<Self> {
-        let mut warnings =
-            Vec::from_iter(evidence.photo_error.iter().map(|error| format!("the photo is not used: {error}")));
-        let unreadable = evidence.title.as_ref().map_or(0.0, |title| unreadable_share(title, &head.scripts));
-        if unreadable > 0.0 {
-            warnings.push("the title has words in a script that this model cannot read".into());
-        }
-        if unreadable > 0.5 && evidence.inputs() == Some(Inputs::Both) {
-            evidence = Cow::Owned(evidence.only(Inputs::Photo));
+        let unreadable = evidence.entries.iter().filter(|entry| unreadable_share_of(entry, head) > 0.0);
+        let warn = |entry: &Entry| format!("the {} has words in a script that this model cannot read", entry.input);
+        let warnings: Vec<_> = unreadable.map(warn).collect();
+        let is_readable = |entry: &Entry| unreadable_share_of(entry, head) <= MOSTLY;
+        if !warnings.is_empty() && evidence.entries.iter().any(is_readable) {
+            evidence = Cow::Owned(evidence.filtered(is_readable));
         }
 
-        let read = |names: &'a TitleNames| {
-            let title = names.read(evidence.title.as_ref()?, evidence.vector(Some(names.encoder))?);
-            Some(title.map(|title| (names, title)))
-        };
-        let title = head.title_names.as_ref().and_then(read).transpose()?;
-        let photo = head.photo_names.as_ref().zip(evidence.vector(Some(Encoder::Photo)));
-        let mix = Mix::of(title.as_ref().map(|(names, _)| names.encoder), photo.is_some());
-        let penalty = if evidence.features.is_some() { 0.0 } else { DEPTH_PENALTY };
+        let compare = |entry: &Entry| Some(Compared::of(entry, head)?.map(|compared| (entry.input, compared)));
+        let compared: Vec<_> = evidence.entries.iter().filter_map(compare).collect::<Result<_>>()?;
+        let penalty = if evidence.features.is_some() { 0.0 } else { head.parameters.names.depth_penalty };
         let mut rows: Vec<_> = head.endings.iter().map(|(_, depth)| -penalty * depth).collect();
-        let photo_fits = photo.map(|(names, photo)| names.add_scores(photo, mix, &mut rows)).transpose()?;
-        title.iter().try_for_each(|(names, title)| names.add_scores(title, mix, &mut rows))?;
+        let mut trust = 1.0;
+        for (input, each) in compared.iter().rev() {
+            let weights = head.parameters.of(head.quality).weights(*input, compared.len());
+            match each {
+                Compared::Text(names, text) => {
+                    names.add_scores(text, weights, &head.parameters.names, &mut rows)?;
+                    trust = names.trust;
+                }
+                Compared::Photo(names, photo) => names.add_scores(photo, weights, &mut rows)?,
+            }
+        }
 
         // Training trusts each name's score to a degree of its own, which needs them to be centred.
-        let (trust, mean) = (title.as_ref().map_or(1.0, |it| it.0.trust), rows.iter().sum::<f32>() / rows.len() as f32);
+        let mean = rows.iter().sum::<f32>() / rows.len() as f32;
         let mut scores = vec![f32::NEG_INFINITY; head.taxonomy.categories().len()];
         head.endings.iter().zip(rows).for_each(|((category, _), score)| scores[*category] = trust * (score - mean));
-        Ok(Self { head, evidence, scores, warnings, title, unreadable, photo_fits })
+        Ok(Self { head, evidence, scores, has_unreadable_words: !warnings.is_empty(), warnings, compared })
     }
 
     /// The scores, but minus infinity where the choice lets no path end.
@@ -89,28 +96,53 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn used(&self) -> Vec<Input> {
-        let inputs = [self.title.as_ref().map(|_| Input::Title), self.photo_fits.as_ref().map(|_| Input::Photo)];
-        inputs.into_iter().flatten().collect()
+        self.compared.iter().map(|(input, _)| *input).collect()
     }
 
     /// Whether there is enough to be confident of a category, if its probability is high. A trained head whose
     /// probabilities are `calibrated` may know what the names do not, and so may whoever `corrected` a like listing.
     pub fn supports(&self, category: usize, calibrated: bool, corrected: bool) -> Result<bool> {
+        if self.has_unreadable_words {
+            return Ok(false);
+        }
         let row = self.head.endings.partition_point(|(other, _)| *other < category);
-        let has_word = |title: &str| title.chars().filter(|c| c.is_alphanumeric()).count() > 1;
-        let by_title = match &self.title {
-            Some((names, title)) if self.evidence.title.as_deref().is_some_and(has_word) => {
-                calibrated || names.fits(title, row)?
-            }
-            _ => false,
-        };
-        let by_photo = self.photo_fits.as_ref().is_some_and(|fits| calibrated || fits[row]);
-        Ok(self.unreadable == 0.0 && (corrected || by_title || by_photo || self.evidence.features.is_some()))
+        let mut supports = corrected || self.evidence.features.is_some();
+        for (_, compared) in &self.compared {
+            supports = supports
+                || match compared {
+                    Compared::Text(names, text) => text.has_word && (calibrated || names.fits(text, row)?),
+                    Compared::Photo(names, photo) => {
+                        calibrated || names.cosines(photo)?[row] >= self.head.parameters.names.least_photo_fit
+                    }
+                };
+        }
+        Ok(supports)
     }
 
-    /// What corrections are compared by. Titles that cannot be read would all look alike.
-    pub fn look(&self, evidence: &Evidence) -> Look {
-        let title = self.title.as_ref().filter(|_| self.unreadable <= 0.5).map(|(_, title)| title.whitened.clone());
-        Look([title, evidence.vector(Some(Encoder::Photo)).cloned()])
+    /// What corrections are compared by. `evidence` may have a photo that cannot be compared with the names yet.
+    pub fn embedding(&self, evidence: &Evidence) -> Embedding {
+        let vector = |entry: &Entry| match self.compared.iter().find(|(input, _)| *input == entry.input) {
+            // Texts that cannot be read would all look alike.
+            Some((_, Compared::Text(_, text))) => {
+                (unreadable_share_of(entry, self.head) <= MOSTLY).then(|| text.whitened.clone())
+            }
+            _ => entry.vector(Encoder::Photo).cloned(),
+        };
+        Embedding(evidence.entries.iter().filter_map(|entry| Some((entry.input, vector(entry)?))).collect())
     }
+}
+
+impl<'a> Compared<'a> {
+    /// `None` if the head has no names for it yet.
+    fn of(entry: &Entry, head: &'a Head) -> Option<Result<Self>> {
+        let Some(text) = &entry.text else {
+            return Some(Ok(Self::Photo(head.photo_names.as_ref()?, entry.vector(Encoder::Photo)?.clone())));
+        };
+        let (names, vector) = (head.text_names.as_ref()?, entry.vector(head.quality.name_encoder())?);
+        Some(names.read(text, vector, head.parameters.of(head.quality)).map(|text| Self::Text(names, text)))
+    }
+}
+
+fn unreadable_share_of(entry: &Entry, head: &Head) -> f32 {
+    entry.text.as_ref().map_or(0.0, |text| unreadable_share(text, &head.scripts))
 }

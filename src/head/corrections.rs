@@ -2,101 +2,95 @@
 //!
 //! This is kernel ridge regression of what the scores got wrong, so a correction that only confirms them moves little.
 
-use super::gate::{Experts, Gate};
+use super::gate::Experts;
+use super::parameters::CorrectionParameters;
+use super::softmax;
+use crate::Input;
 use crate::encoders::{Vector, dot};
+use crate::listing::Modality;
 
-const NEIGHBOURS: usize = 32;
-const RIDGE: f32 = 0.15;
-const LIFT: f32 = 8.5;
-/// The cosine from which two listings are one.
-const SAME: f32 = 0.98;
-/// By how much the corrected listing's own category then leads all the others together.
-const SAME_LEAD: f32 = 3.5;
-/// The likeness from which a correction is evidence in itself.
-const ALIKE: f32 = 0.4;
-/// Its similarity is the likeness of the pick's nearest correction.
-const GATE: Gate = Gate { bias: 3.5, similarity: 4.5, support: 0.0, rival: -3.0, density: -1.2, coverage: 2.0 };
+/// Gauss-Seidel passes, which are plenty for a few dozen neighbours.
+const SOLVER_PASSES: usize = 60;
 
-/// A listing's whitened title vector and its photo's vector.
-#[derive(Clone, PartialEq)]
-pub(super) struct Look(pub [Option<Vector>; 2]);
+/// A vector for each of a listing's inputs: whitened for a text, and as it is for a photo.
+#[derive(Clone)]
+pub(super) struct Embedding(pub Vec<(Input, Vector)>);
 
-impl Look {
-    fn cosines(&self, other: &Self) -> [Option<f32>; 2] {
-        [0, 1].map(|input| Some(dot(self.0[input].as_ref()?, other.0[input].as_ref()?)))
+impl Embedding {
+    /// For each input that both have.
+    fn cosines(&self, other: &Self) -> impl Iterator<Item = (Input, f32)> {
+        let theirs = |input| other.0.iter().find(|(other, _)| *other == input).map(|(_, vector)| vector);
+        self.0.iter().filter_map(move |(input, vector)| Some((*input, dot(vector, theirs(*input)?))))
     }
 
-    /// Photos all resemble one another more than titles do, so they have to be closer to count.
-    fn likeness(&self, other: &Self) -> f32 {
-        let [title, photo] = self.cosines(other).map(|cosine| cosine.unwrap_or(0.0));
-        let inputs = |look: &Self| look.0.iter().flatten().count().max(1) as f32;
-        (title.powi(2) + photo.powi(4)) / (inputs(self) * inputs(other)).sqrt()
+    /// The kernel. Photos all resemble one another more than texts do, so they have to be closer to count.
+    fn similarity(&self, other: &Self) -> f32 {
+        let sharpened = |(input, cosine): (Input, f32)| match input.modality() {
+            Modality::Text => cosine.powi(2),
+            Modality::Image => cosine.powi(4),
+        };
+        self.cosines(other).map(sharpened).sum::<f32>() / ((self.0.len() * other.0.len()).max(1) as f32).sqrt()
     }
 
-    fn is_same(&self, other: &Self) -> bool {
-        let shared: Vec<_> = self.cosines(other).into_iter().flatten().collect();
-        !shared.is_empty() && shared.iter().sum::<f32>() >= SAME * shared.len() as f32
+    /// Zero if they share no input.
+    fn mean_cosine(&self, other: &Self) -> f32 {
+        self.cosines(other).map(|(_, cosine)| cosine).sum::<f32>() / self.cosines(other).count().max(1) as f32
     }
 }
 
-pub(super) struct Correction {
-    pub look: Look,
-    pub category: usize,
+/// A correction, as the head applies it.
+#[derive(Clone)]
+pub struct Lesson {
+    pub(super) embedding: Embedding,
+    pub(super) category: usize,
     /// The likeliest categories without any corrections, and their probabilities.
-    pub guesses: Vec<(usize, f32)>,
+    pub(super) guesses: Vec<(usize, f32)>,
 }
 
-#[derive(Default)]
-pub(super) struct Corrections(Vec<Correction>);
-
-impl Corrections {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+/// Moves each path's score by the `lessons`, which are in the order in which they were given. Returns the categories
+/// that were given to listings much like this one.
+pub(super) fn apply(
+    lessons: &[&Lesson],
+    embedding: &Embedding,
+    parameters: &CorrectionParameters,
+    scores: &mut [f32],
+) -> Vec<usize> {
+    let &CorrectionParameters { neighbours, ridge, lift, same, same_lead, alike, gate } = parameters;
+    // Of equals, the latest comes first.
+    let mut near: Vec<_> = lessons.iter().rev().map(|&it| (it, it.embedding.similarity(embedding))).collect();
+    near.sort_by(|a, b| b.1.total_cmp(&a.1));
+    near.truncate(neighbours);
+    let mut lifted = scores.to_vec();
+    for ((lesson, _), weight) in near.iter().zip(ridge_weights(&near, ridge)) {
+        lifted[lesson.category] += lift * weight;
+        lesson.guesses.iter().for_each(|&(guess, probability)| lifted[guess] -= lift * weight * probability);
     }
 
-    /// Replaces an earlier correction of the same listing.
-    pub fn add(&mut self, correction: Correction) {
-        self.0.retain(|earlier| earlier.look != correction.look);
-        self.0.push(correction);
+    let mut examples = vec![0; scores.len()];
+    lessons.iter().for_each(|lesson| examples[lesson.category] += 1);
+    let nearest_in = |category| near.iter().find(|(it, _)| it.category == category).map_or(0.0, |it| it.1);
+    let experts = Experts { taught: &lifted, plain: scores };
+    let weight = gate.weight(experts, &examples, |pick| (nearest_in(pick), 0.0));
+    scores.copy_from_slice(&experts.mixed(weight));
+
+    let is_this_listings = |it: &Lesson| it.embedding.mean_cosine(embedding) >= same && scores[it.category].is_finite();
+    if let Some((own, _)) = near.iter().find(|(it, _)| is_this_listings(it)) {
+        let score = std::mem::replace(&mut scores[own.category], f32::NEG_INFINITY);
+        let rivals = softmax(&mut scores.to_vec());
+        scores[own.category] = score.max(rivals + same_lead);
     }
-
-    /// Moves each path's score, and returns the categories that were given to listings much like this one.
-    pub fn apply(&self, look: &Look, scores: &mut [f32]) -> Vec<usize> {
-        // Of equals, the latest comes first.
-        let mut near: Vec<_> = self.0.iter().rev().map(|it| (it, it.look.likeness(look))).collect();
-        near.sort_by(|a, b| b.1.total_cmp(&a.1));
-        near.truncate(NEIGHBOURS);
-        let mut lifted = scores.to_vec();
-        for ((correction, _), weight) in near.iter().zip(weights(&near)) {
-            lifted[correction.category] += LIFT * weight;
-            correction.guesses.iter().for_each(|&(guess, probability)| lifted[guess] -= LIFT * weight * probability);
-        }
-
-        let mut examples = vec![0; scores.len()];
-        self.0.iter().for_each(|correction| examples[correction.category] += 1);
-        let nearest_in = |category| near.iter().find(|(it, _)| it.category == category).map_or(0.0, |it| it.1);
-        let experts = Experts { taught: &lifted, plain: scores };
-        let weight = GATE.weight(experts, &examples, |pick| (nearest_in(pick), 0.0));
-        scores.copy_from_slice(&experts.mixed(weight));
-
-        let is_allowed = |it: &Correction| scores[it.category].is_finite();
-        if let Some((same, _)) = near.iter().find(|(it, _)| it.look.is_same(look) && is_allowed(it)) {
-            let own = std::mem::replace(&mut scores[same.category], f32::NEG_INFINITY);
-            let rivals = super::names::softmax(&mut scores.to_vec());
-            scores[same.category] = own.max(rivals + SAME_LEAD);
-        }
-        near.iter().filter(|(_, likeness)| *likeness >= ALIKE).map(|(correction, _)| correction.category).collect()
-    }
+    near.iter().filter(|(_, similarity)| *similarity >= alike).map(|(lesson, _)| lesson.category).collect()
 }
 
-/// Solves `(likenesses among the neighbours + RIDGE) · weights = likenesses to the listing`, by Gauss-Seidel steps.
-fn weights(near: &[(&Correction, f32)]) -> Vec<f32> {
+/// Solves `(similarities among the neighbours + ridge) · weights = similarities to the listing`.
+fn ridge_weights(near: &[(&Lesson, f32)], ridge: f32) -> Vec<f32> {
     let among: Vec<Vec<_>> =
-        near.iter().map(|(a, _)| near.iter().map(|(b, _)| a.look.likeness(&b.look)).collect()).collect();
+        near.iter().map(|(a, _)| near.iter().map(|(b, _)| a.embedding.similarity(&b.embedding)).collect()).collect();
     let mut weights = vec![0.0; near.len()];
-    for _ in 0..60 {
-        for (row, (_, likeness)) in near.iter().enumerate() {
-            weights[row] += (likeness - dot(&among[row], &weights) - RIDGE * weights[row]) / (among[row][row] + RIDGE);
+    for _ in 0..SOLVER_PASSES {
+        for (row, (_, similarity)) in near.iter().enumerate() {
+            weights[row] +=
+                (similarity - dot(&among[row], &weights) - ridge * weights[row]) / (among[row][row] + ridge);
         }
     }
     weights

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::names::softmax;
+use super::softmax;
 
 /// Past this many examples for each category, more make a chance resemblance no likelier.
 const MOST_DENSITY: f32 = 100.0;
@@ -15,7 +15,7 @@ const LEAST_PROBABILITY: f32 = 1e-6;
 
 /// The weight of each term in the log-odds. The *pick* is the likeliest of the categories that have examples.
 ///
-/// They were fitted on runs that held whole categories out; see `docs/accuracy.md`.
+/// They are fitted on runs that hold whole categories out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gate {
     /// The constant term.

@@ -1,4 +1,5 @@
-//! Words and pieces of words: the brands and model codes that the encoders blur.
+//! N-gram features, "grams" for short: words and pieces of words, which carry the brands and model codes that the
+//! encoders blur.
 //!
 //! A gram has weights only for the outputs that it was seen with, which keeps the table small and loses no accuracy.
 
@@ -31,7 +32,7 @@ pub fn of(title: &str) -> Vec<u32> {
 }
 
 /// FNV-1a, spelled out because stored models depend on it.
-pub(super) fn hash(characters: impl Iterator<Item = char>) -> u32 {
+pub fn hash(characters: impl Iterator<Item = char>) -> u32 {
     let hash = characters.fold(0x811c_9dc5_u32, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193));
     hash.wrapping_mul(0x9e37_79b9) >> (32 - HASH_BITS)
 }
@@ -111,7 +112,7 @@ impl GramTable {
     }
 
     /// Each entry is one number: its output above an 8-bit weight. Differences, being small, compress well.
-    pub(super) fn put(&self, weights: &mut Weights) {
+    pub fn put(&self, weights: &mut Weights) {
         let step = self.entries.iter().fold(1e-6, |largest, (_, weight)| weight.abs().max(largest)) / 127.0;
         let number = |&(output, weight): &(u32, f32)| output << 8 | u32::from((weight / step).round() as i8 as u8);
         let gaps = |sorted: &[u32]| {
@@ -123,7 +124,7 @@ impl GramTable {
         weights.put_floats("grams.step", vec![step]);
     }
 
-    pub(super) fn take(weights: &mut Weights, outputs: usize) -> Result<Self> {
+    pub fn take(weights: &mut Weights, outputs: usize) -> Result<Self> {
         let sums = |gaps: Vec<u32>| {
             let add = |sum: &mut u32, gap: u32| {
                 *sum = sum.saturating_add(gap);

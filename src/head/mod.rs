@@ -1,6 +1,5 @@
-//! From a listing's vectors to paths of the taxonomy.
+//! From a listing's vectors to paths of the taxonomy. It only infers: `build` and `train` make what it loads.
 
-mod answer;
 mod calibration;
 mod choice;
 mod comparison;
@@ -11,24 +10,31 @@ pub mod grams;
 pub mod learned;
 pub mod levels;
 pub mod names;
+pub mod parameters;
 mod projection;
 mod scorer;
+mod suggestions;
 pub mod ttc;
 
-pub use answer::{Answer, Input, Step, Suggestion};
+use std::sync::Arc;
+
 pub use calibration::Calibration;
 pub use choice::{Choice, Options};
 use comparison::Comparison;
-use corrections::{Correction, Corrections};
-pub use evidence::{Evidence, Inputs};
+pub use corrections::Lesson;
+pub use evidence::{Channel, Entry, Evidence, InputSet};
 use learned::Learned;
-use names::{PhotoNames, TitleNames};
+use names::{PhotoNames, TextNames};
+pub use parameters::Parameters;
+pub use projection::Projection;
 pub use scorer::{HeadKind, PathScores, Scorer};
 use ttc::Distribution;
 
-use crate::language::Scripts;
-use crate::taxonomy::Taxonomy;
-use crate::{ErrorCode, Result};
+use crate::script::Scripts;
+use crate::{Answer, ErrorCode, Quality, Result, Taxonomy};
+
+/// How many of its wrong guesses a correction pushes down.
+const GUESSES: usize = 8;
 
 /// A listing's scores, and how far they can be taken at their word.
 pub struct Scored {
@@ -43,54 +49,38 @@ pub struct Scored {
 }
 
 impl Scored {
-    /// With nothing learned.
-    pub fn from_names(totals: Vec<f32>) -> Self {
-        Self { totals, by_level: None, confident_from: Calibration::NONE.confident, is_calibrated: false }
-    }
-
-    fn distribution(&self, taxonomy: &Taxonomy) -> Distribution {
+    /// The softmax over whole paths.
+    pub fn distribution(&self, taxonomy: &Taxonomy) -> Distribution {
         ttc::distribution(taxonomy, &vec![0.0; self.totals.len()], &self.totals)
     }
 }
 
-/// Where a listing's probability went.
-pub struct Verdict {
-    /// Over whole paths.
-    pub distribution: Distribution,
-    /// What it was made from, corrections included.
-    pub scored: Scored,
-    /// The categories that people gave to listings much like this one.
-    corrected: Vec<usize>,
-}
-
-/// A taxonomy, what its names say, and what training and corrections have added.
+/// A taxonomy, what its names say, and what training has added. Its clones share all of that.
+#[derive(Clone)]
 pub struct Head {
     taxonomy: Taxonomy,
     /// Each selectable category, and how deep it lies. Names have a row for each.
     endings: Vec<(usize, f32)>,
-    /// What titles are compared with.
-    pub title_names: Option<TitleNames>,
-    /// What photos are compared with.
-    pub photo_names: Option<PhotoNames>,
-    /// The scripts that titles can be read in, beside Latin.
+    /// Says which encoder the text names are from.
+    pub quality: Quality,
+    /// The scripts that texts can be read in, beside Latin.
     pub scripts: Scripts,
-    learned: Option<Learned>,
-    corrections: Corrections,
+    /// Its fitted numbers.
+    pub parameters: Arc<Parameters>,
+    /// What texts are compared with.
+    pub text_names: Option<Arc<TextNames>>,
+    /// What photos are compared with.
+    pub photo_names: Option<Arc<PhotoNames>>,
+    /// What training has learned, if anything.
+    pub learned: Option<Arc<Learned>>,
 }
 
 impl Head {
     /// A head that has no names yet.
-    pub fn new(taxonomy: Taxonomy) -> Self {
+    pub fn new(taxonomy: Taxonomy, quality: Quality, scripts: Scripts, parameters: Arc<Parameters>) -> Self {
         let with_depth = |category| (category, taxonomy.lineage(category).count() as f32);
-        Self {
-            endings: taxonomy.selectable().into_iter().map(with_depth).collect(),
-            taxonomy,
-            title_names: None,
-            photo_names: None,
-            scripts: Scripts::new(),
-            learned: None,
-            corrections: Corrections::default(),
-        }
+        let endings = taxonomy.selectable().into_iter().map(with_depth).collect();
+        Self { taxonomy, endings, quality, scripts, parameters, text_names: None, photo_names: None, learned: None }
     }
 
     /// The tree that it answers from.
@@ -98,25 +88,22 @@ impl Head {
         &self.taxonomy
     }
 
-    /// What training has learned, if anything.
-    pub fn learned(&self) -> Option<&Learned> {
-        self.learned.as_ref()
-    }
-
-    /// Sets what [`Self::learned`] returns.
-    pub fn set_learned(&mut self, learned: Learned) {
-        self.learned = Some(learned);
-    }
-
-    /// The best paths for a listing.
-    pub fn suggest(&self, evidence: &Evidence, choice: &Choice) -> Result<Answer> {
-        let comparison = self.compare_some(evidence, choice)?;
-        let Verdict { distribution, scored, corrected } = self.judge(&comparison, choice)?;
-        let suggestions = answer::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
+    /// The best paths for a listing, after the corrections in `lessons`.
+    pub fn suggest(&self, evidence: &Evidence, lessons: &[&Lesson], choice: &Choice) -> Result<Answer> {
+        let comparison = self.compare(evidence, choice)?;
+        let mut scored = self.score(&comparison, choice)?;
+        let mut corrected = Vec::new();
+        if !lessons.is_empty() {
+            let embedding = comparison.embedding(&comparison.evidence);
+            corrected = corrections::apply(lessons, &embedding, &self.parameters.corrections, &mut scored.totals);
+        }
+        let distribution = scored.distribution(&self.taxonomy);
+        let suggestions = suggestions::best(&self.taxonomy, &distribution, &choice.endings, choice.top);
         // Scores are relative, so some category stands out even for a listing that resembles none.
         let best = suggestions[0].category();
-        let is_vouched_for = comparison.supports(best, scored.is_calibrated, corrected.contains(&best))?;
-        let confident = is_vouched_for.then(|| self.confident(&distribution, choice, scored.confident_from)).flatten();
+        let is_supported = comparison.supports(best, scored.is_calibrated, corrected.contains(&best))?;
+        let confident = suggestions::confident(&self.taxonomy, &distribution, &choice.endings, scored.confident_from);
+        let confident = confident.filter(|_| is_supported);
         Ok(Answer { suggestions, confident, used: comparison.used(), warnings: comparison.warnings })
     }
 
@@ -127,22 +114,19 @@ impl Head {
         self.taxonomy.categories()[category].selectable.then_some(category).ok_or_else(cause)
     }
 
-    /// Takes a person's word for a listing's category. Listings like it follow at once.
-    pub fn learn(&mut self, evidence: &Evidence, label: &str) -> Result<()> {
-        let (category, choice) = (self.correctable(label)?, self.choice(&Options::default())?);
-        let comparison = self.compare_some(evidence, &choice)?;
+    /// What there is to learn from a listing's being in `category`. It holds only for the names as they now are.
+    pub fn lesson(&self, evidence: &Evidence, category: usize) -> Result<Lesson> {
+        let choice = self.choice(&Options::default())?;
+        let comparison = self.compare(evidence, &choice)?;
         let distribution = self.score(&comparison, &choice)?.distribution(&self.taxonomy);
-        let guesses = answer::best(&self.taxonomy, &distribution, &choice.endings, 8);
+        let guesses = suggestions::best(&self.taxonomy, &distribution, &choice.endings, GUESSES);
         let guesses = guesses.iter().map(|guess| (guess.category(), guess.probability)).collect();
-        // With its photo, even if that cannot be compared with the names yet.
-        let look = comparison.look(evidence);
-        self.corrections.add(Correction { look, category, guesses });
-        Ok(())
+        Ok(Lesson { embedding: comparison.embedding(evidence), category, guesses })
     }
 
-    /// What [`Self::suggest`] picks its paths from.
-    pub fn verdict(&self, evidence: &Evidence, choice: &Choice) -> Result<Verdict> {
-        self.judge(&Comparison::new(self, evidence)?, choice)
+    /// What [`Self::suggest`] picks its paths from, before any corrections.
+    pub fn scores(&self, evidence: &Evidence, choice: &Choice) -> Result<Scored> {
+        self.score(&self.compare(evidence, choice)?, choice)
     }
 
     /// Each category's name score, or minus infinity if it is not selectable.
@@ -150,39 +134,32 @@ impl Head {
         Ok(Comparison::new(self, evidence)?.scores)
     }
 
-    /// Fails if there is nothing to go by.
-    fn compare_some<'a>(&'a self, evidence: &'a Evidence, choice: &Choice) -> Result<Comparison<'a>> {
+    /// Fails if there are no names to compare any of the inputs with.
+    fn compare<'a>(&'a self, evidence: &'a Evidence, choice: &Choice) -> Result<Comparison<'a>> {
         let comparison = Comparison::while_reading(self, evidence, choice)?;
         if comparison.used().is_empty() && evidence.features.is_none() {
-            return Err(evidence
-                .trouble()
-                .unwrap_or_else(|| ErrorCode::BadModel.because("the names have not been read")));
+            return Err(ErrorCode::BadModel.because("the names have not been read"));
         }
         Ok(comparison)
     }
 
-    fn judge(&self, comparison: &Comparison, choice: &Choice) -> Result<Verdict> {
-        let mut scored = self.score(comparison, choice)?;
-        let mut corrected = Vec::new();
-        if !self.corrections.is_empty() {
-            corrected = self.corrections.apply(&comparison.look(&comparison.evidence), &mut scored.totals);
-        }
-        Ok(Verdict { distribution: scored.distribution(&self.taxonomy), scored, corrected })
-    }
-
-    /// Before any corrections.
     fn score(&self, comparison: &Comparison, choice: &Choice) -> Result<Scored> {
-        let names = comparison.within(choice);
+        let (names, confident_from) = (comparison.within(choice), self.parameters.names.confident);
         match &self.learned {
-            Some(learned) => learned.score(&self.taxonomy, &comparison.evidence, &names),
-            None => Ok(Scored::from_names(names)),
+            Some(learned) => learned.score(&self.taxonomy, &self.parameters, &comparison.evidence, &names),
+            None => Ok(Scored { totals: names, by_level: None, confident_from, is_calibrated: false }),
         }
     }
+}
 
-    fn confident(&self, distribution: &Distribution, choice: &Choice, threshold: f32) -> Option<Suggestion> {
-        let deepest = distribution.through.iter().rposition(|&probability| probability >= threshold)?;
-        let subtree = self.taxonomy.subtree(deepest);
-        let has_rivals = choice.endings.iter().any(|category| !subtree.contains(category));
-        has_rivals.then(|| Suggestion::new(&self.taxonomy, distribution, deepest, distribution.through[deepest]))
-    }
+/// Turns scores into probabilities, and returns the logarithm of what they were divided by.
+pub fn softmax(scores: &mut [f32]) -> f32 {
+    /// Most scores are this far below the highest, and an exponential costs more than the test.
+    const NEGLIGIBLE: f32 = 16.0;
+    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
+    let weight = |score: f32| if score > highest - NEGLIGIBLE { (score - highest).exp() } else { 0.0 };
+    scores.iter_mut().for_each(|score| *score = weight(*score));
+    let total: f32 = scores.iter().sum();
+    scores.iter_mut().for_each(|score| *score /= total);
+    highest + total.ln()
 }

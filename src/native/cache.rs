@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
-use super::convert::{Changes, RECIPE, convert};
+use super::checkpoint::CheckpointFile;
 use super::files::{self, Shards};
-use super::sources::Source;
+use super::upstream::Upstream;
+use crate::build::encoders::{Changes, Conversion, RECIPE};
 use crate::encoders::Encoder;
-use crate::language::Scripts;
 use crate::format::{ModelFile, Weights};
+use crate::script::Scripts;
 use crate::{ErrorCode, Progress, Result, Task};
 
 /// Where the parts of a model come from when there is no model folder yet.
@@ -25,7 +26,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// The cache in `AISLEWISE_CACHE`, or else in the user's cache folder.
+    /// The cache in `AISLEWISE_CACHE`, or else in the user's cache folder. Nothing is downloaded or written yet.
     pub fn new() -> Result<Self> {
         let folder = match std::env::var_os("AISLEWISE_CACHE") {
             Some(folder) => folder.into(),
@@ -37,29 +38,33 @@ impl Cache {
         Ok(Self { folder, weights: None, progress: None })
     }
 
-    /// An encoder's weights as they ship.
-    pub fn quantized(&self, encoder: Encoder) -> Result<Weights> {
-        self.encoder_shards(encoder, &Scripts::new())?.unpack()
+    /// What `make` does with an encoder's upstream weights, once `changes` are merged in. Nothing is cached.
+    pub(crate) fn convert(
+        &self,
+        encoder: Encoder,
+        changes: &Changes,
+        make: impl FnOnce(Conversion<'_>) -> Result<Weights>,
+    ) -> Result<Weights> {
+        let on_block = |done: usize| self.report(Task::Quantize, done as u64, encoder.traits().config.layers as u64);
+        make(Conversion { encoder, checkpoint: &CheckpointFile::open(encoder, self)?, changes, on_block: &on_block })
     }
 
-    /// An encoder's weights in `f32`, for comparisons.
-    pub fn unquantized(&self, encoder: Encoder) -> Result<Weights> {
-        convert(encoder, false, &Changes::new(), &Scripts::new(), self)
+    /// An encoder's weights as they ship, with the vocabulary of any further scripts that it can have.
+    pub(crate) fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
+        let (scripts, unchanged) = (scripts_for(encoder, scripts), Changes::new());
+        self.remember(&Self::encoder_key(encoder, &scripts), || {
+            if scripts.is_empty() {
+                return self.convert(encoder, &unchanged, |conversion| conversion.quantized());
+            }
+            let latin = self.encoder_shards(encoder, &Scripts::new())?.unpack()?;
+            Ok(latin.joined(self.convert(encoder, &unchanged, |conversion| conversion.vocabulary(&scripts))?))
+        })
     }
 
-    /// An encoder's weights with changes merged in, quantized as those that ship.
-    pub fn changed(&self, encoder: Encoder, changes: &Changes) -> Result<Weights> {
-        convert(encoder, true, changes, &Scripts::new(), self)
-    }
-
-    pub(super) fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
-        self.remember(&Self::encoder_key(encoder, scripts), || convert(encoder, true, &Changes::new(), scripts, self))
-    }
-
-    /// Changes whenever the encoder's weights would. Only large text's depend on the scripts.
+    /// Changes whenever the encoder's weights would.
     pub(super) fn encoder_key(encoder: Encoder, scripts: &Scripts) -> String {
-        let scripts = scripts.iter().filter(|_| encoder == Encoder::LargeText).map(|script| format!(" {script:?}"));
-        format!("{encoder:?} {} {RECIPE}{}", Source::of(encoder).revision, String::from_iter(scripts))
+        let scripts = String::from_iter(scripts_for(encoder, scripts).iter().map(|script| format!(" {script:?}")));
+        format!("{encoder:?} {} {RECIPE}{scripts}", Upstream::of(encoder).revision)
     }
 
     /// What `make` gave for this key before. If that is missing or damaged, it is made again. A cache that cannot be
@@ -90,4 +95,10 @@ impl Cache {
             progress(task, done, total);
         }
     }
+}
+
+/// None, for an encoder that has only its own vocabulary.
+fn scripts_for(encoder: Encoder, scripts: &Scripts) -> Scripts {
+    let has_further = encoder.traits().text.as_ref().is_some_and(|text| text.has_further_scripts);
+    if has_further { scripts.clone() } else { Scripts::new() }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::files;
 use super::http::{self, Failure};
-use crate::encoders::Pixels;
+use crate::pixels::Pixels;
 use crate::{ErrorCode, Photo, Result};
 
 const MAX_BYTES: u64 = 32 << 20;

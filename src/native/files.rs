@@ -13,7 +13,10 @@ use crate::{Error, ErrorCode, Result};
 
 /// For `map_err`: "cannot `verb` `path`: cause".
 pub fn failed<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Error + 'a {
-    move |cause| ErrorCode::Io.because(format!("cannot {verb} {}: {cause}", path.display()))
+    move |cause| {
+        let error = ErrorCode::Io.because(format!("cannot {verb} {}: {cause}", path.display()));
+        error.naming(path.display()).caused_by(cause)
+    }
 }
 
 /// Reads a file, unless it is longer than `limit` bytes.
@@ -104,7 +107,7 @@ impl Shards {
                 Ok(_) => "the content does not match its checksum".to_owned(),
                 Err(cause) => cause.to_string(),
             };
-            Err(ErrorCode::BadModel.because(format!("{}: {cause}; copy or build the model again", path.display())))
+            Err(ErrorCode::BadModel.because(format!("{cause}; copy or build the model again")).in_file(path.display()))
         };
         files.par_iter().map(read).collect::<Result<_>>().map(Self)
     }

@@ -12,7 +12,7 @@ const MAX_MANIFEST_BYTES: usize = 1 << 20;
 pub fn read_manifest(folder: &Path) -> Result<Manifest> {
     let path = folder.join(Manifest::FILE_NAME);
     let json = files::read(&path, MAX_MANIFEST_BYTES)
-        .map_err(|error| ErrorCode::BadModel.because(format!("{error}; name a folder that `aislewise build` wrote")))?;
+        .map_err(|error| error.with_code(ErrorCode::BadModel).advise("name a folder that `aislewise build` wrote"))?;
     Manifest::parse(&json).map_err(|error| error.in_file(path.display()))
 }
 
@@ -35,8 +35,7 @@ pub fn publish(folder: &Path, mut manifest: Manifest, parts: &[(Part, Shards)]) 
         for (part, shards) in parts {
             manifest.parts.insert(*part, shards.write(folder)?);
         }
-        let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is always JSON");
-        files::write(&folder.join(Manifest::FILE_NAME), &json)?;
+        files::write(&folder.join(Manifest::FILE_NAME), manifest.to_json().as_bytes())?;
         for path in unused.drain(..).filter(|path| !manifest.files().any(|file| path.ends_with(&file.name))) {
             // A leftover file does no harm.
             fs::remove_file(path).ok();

@@ -1,82 +1,57 @@
 //! The answers of a run so far, so that it can resume if it is killed.
 //!
-//! A product has one small record at its own place in a file, which goes when the run ends. A vector would be a
-//! hundred times the size. Where the cache cannot be written to, the run goes on without it.
+//! A product's answer is a hundredth of the size of its vectors, and it goes when the run ends.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files;
+use super::memo::Memo;
 use crate::catalogue::Placement;
+use crate::digest::digest;
 use crate::{Listing, Photo};
 
-/// Three categories, the confident one, the probability, and whether the photo was used.
-type Words = [u32; 6];
-/// Of the words and their listing, so that a changed listing counts as a damaged record does.
-type Checksum = [u8; 16];
-
-const RECORD_BYTES: usize = size_of::<Words>() + size_of::<Checksum>();
 const NO_CATEGORY: u32 = u32::MAX;
 
-pub struct Journal {
-    path: PathBuf,
-    file: Option<File>,
-}
+pub struct Journal(Memo);
 
 impl Journal {
     /// `run` has to say all that the answers depend on, apart from the listings.
     pub fn open(cache_folder: &Path, run: &str) -> Self {
-        let folder = cache_folder.join("runs");
-        let path = folder.join(&blake3::hash(run.as_bytes()).to_hex()[..32]);
-        let open = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
-        let file = fs::create_dir_all(&folder).and_then(|()| open()).ok();
-        Self { path, file }
+        Self(Memo::open(cache_folder.join("runs").join(format!("{:.32}.redb", blake3::hash(run.as_bytes()).to_hex()))))
     }
 
-    pub fn get(&mut self, index: usize, listing: &Listing) -> Option<Placement> {
-        let mut record = [0; RECORD_BYTES];
-        self.at(index)?.read_exact(&mut record).ok()?;
-        let (words, stored) = record.split_last_chunk()?;
-        let words: Words = bytemuck::pod_read_unaligned(words);
-        let [first, second, third, confident, probability, used_photo] = words;
-        let category = |word: u32| (word != NO_CATEGORY).then_some(word as usize);
-        (checksum(&words, listing) == *stored).then(|| Placement {
-            best: [first, second, third].into_iter().filter_map(category).collect(),
-            probability: f32::from_bits(probability),
-            confident: category(confident),
-            used_photo: used_photo != 0,
-            note: String::new(),
-        })
+    /// What the product at this index is kept under. It changes with the listing, and with its photos' files.
+    pub fn key(index: usize, listing: &Listing) -> Vec<u8> {
+        let stamp = |photo: &Photo| if let Photo::File(path) = photo { files::stamp(path).ok() } else { None };
+        let stamps = Vec::from_iter(listing.photos.iter().map(stamp));
+        // The index comes first, so that a batch is written to neighbouring pages.
+        [&index.to_be_bytes()[..], &digest(format!("{listing:?} {stamps:?}").as_bytes())].concat()
+    }
+
+    pub fn get_all(&self, keys: &[Vec<u8>]) -> Vec<Option<Placement>> {
+        let placement = |numbers: Vec<u32>| {
+            let (&[probability, used_photo, confident], best) = numbers.split_first_chunk()?;
+            Some(Placement {
+                best: best.iter().map(|&category| category as usize).collect(),
+                probability: f32::from_bits(probability),
+                confident: (confident != NO_CATEGORY).then_some(confident as usize),
+                used_photo: used_photo != 0,
+                note: String::new(),
+            })
+        };
+        self.0.get_all(keys).into_iter().map(|numbers| placement(numbers?)).collect()
     }
 
     /// A placement with a note is left out, so that its photo gets another try.
-    pub fn put(&mut self, index: usize, listing: &Listing, placement: &Placement) {
-        let Placement { best, probability, confident, used_photo, note } = placement;
-        if !note.is_empty() {
-            return;
-        }
-        let categories = [best.first(), best.get(1), best.get(2), confident.as_ref()];
-        let [first, second, third, confident] = categories.map(|it| it.map_or(NO_CATEGORY, |&it| it as u32));
-        let words = [first, second, third, confident, probability.to_bits(), u32::from(*used_photo)];
-        let record = [bytemuck::bytes_of(&words), &checksum(&words, listing)].concat();
-        self.at(index).and_then(|file| file.write_all(&record).ok());
+    pub fn put_all<'a>(&self, placements: impl Iterator<Item = (&'a Vec<u8>, &'a Placement)>) {
+        let numbers = |Placement { best, probability, confident, used_photo, .. }: &Placement| {
+            let fixed = [probability.to_bits(), u32::from(*used_photo), confident.map_or(NO_CATEGORY, |it| it as u32)];
+            Vec::from_iter(fixed.into_iter().chain(best.iter().map(|&category| category as u32)))
+        };
+        self.0.put_all(placements.filter(|(_, it)| it.note.is_empty()).map(|(key, it)| (key, numbers(it))));
     }
 
     pub fn finish(self) {
-        drop(self.file);
-        // A leftover file does no harm.
-        fs::remove_file(self.path).ok();
+        self.0.remove();
     }
-
-    /// The file, at a product's record.
-    fn at(&mut self, index: usize) -> Option<&mut File> {
-        let file = self.file.as_mut()?;
-        file.seek(SeekFrom::Start(index as u64 * RECORD_BYTES as u64)).ok().map(|_| file)
-    }
-}
-
-fn checksum(words: &Words, listing: &Listing) -> Checksum {
-    let stamp = if let Some(Photo::File(path)) = &listing.photo { files::stamp(path).ok() } else { None };
-    crate::digest::digest(format!("{words:?} {listing:?} {stamp:?}").as_bytes())
 }

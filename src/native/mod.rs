@@ -1,32 +1,32 @@
-//! Everything that touches the disk or the network.
+//! The native host: the disk, the network and threads, around the engine.
 
 mod cache;
-mod catalogue;
 mod checkpoint;
-mod convert;
+mod classifier;
+#[cfg(feature = "cli")]
 mod features;
 #[cfg(feature = "cli")]
 mod fetch;
-pub(crate) mod files;
+pub mod files;
 mod folder;
 mod http;
+mod inputs;
 #[cfg(feature = "cli")]
 mod journal;
-mod language;
+pub mod memo;
 mod model;
-mod names;
-mod parameters;
+mod name_parts;
 mod parts;
-mod rounding;
-mod sources;
-pub(crate) mod vectors;
-mod vocabulary;
+mod reader;
+mod scoring;
+mod threads;
+#[cfg(feature = "train")]
+mod training;
+mod upstream;
 
 pub use cache::Cache;
-#[cfg(feature = "train")]
-pub(crate) use convert::Changes;
-pub use features::read_features;
+pub use classifier::Classifier;
+pub use folder::replaced_manifest;
 pub use model::Model;
-pub(crate) use parameters::parameters;
 #[cfg(feature = "cli")]
-pub(crate) use {fetch::Fetcher, journal::Journal};
+pub use {features::read_features, fetch::Fetcher, journal::Journal};

@@ -2,105 +2,67 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::files::Shards;
 use super::{Cache, folder};
-use crate::encoders::TextEncoder;
+use crate::encoders::{Encoder, TextEncoder};
+use crate::engine::{Blueprint, TokenCount};
+use crate::format::{Manifest, Part};
+use crate::head::Parameters;
 use crate::head::learned::Learned;
-use crate::language::Scripts;
-use crate::format::{Manifest, Part, Quality};
-use crate::taxonomy::{Diff, Taxonomy};
-use crate::{ErrorCode, Result};
+use crate::script::Scripts;
+use crate::taxonomy::{Diff, Match};
+use crate::{ErrorCode, Quality, Result, Taxonomy};
 
 /// Everything that a [`Classifier`](crate::Classifier) needs. Opening one reads little; parts follow on demand.
+#[derive(Clone)]
 pub struct Model {
-    taxonomy: Taxonomy,
-    pub(super) quality: Quality,
-    /// Whether the caller or a folder settled the quality, and not the language.
-    pub(super) quality_is_given: bool,
-    pub(super) scripts: Scripts,
+    pub(super) taxonomy: Taxonomy,
+    pub(super) blueprint: Blueprint,
+    pub(super) origin: Origin,
     /// Whether large text helps small text with the names, at `compact`.
     pub(super) uses_large_text: bool,
-    pub(super) origin: Origin,
-    own_features: bool,
-    /// What training has made.
+    /// The parts that training has made, which take the place of the origin's.
     pub(super) trained: BTreeMap<Part, Shards>,
-    pub(super) small_text: OnceLock<TextEncoder>,
+    /// It tells the language, reads the names, and then reads titles, so it is loaded only once.
+    pub(super) basic_text: OnceLock<TextEncoder>,
 }
 
+/// Where a model's parts come from.
+#[derive(Clone)]
 pub(super) enum Origin {
     Folder(PathBuf, Manifest),
     Names(Cache),
 }
 
 impl Model {
-    /// Opens a folder that [`Self::save`] wrote.
+    /// Opens a folder that [`Self::save`] or `aislewise build` wrote. Such a model downloads nothing.
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = folder::read_manifest(folder)?;
-        let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack().and_then(Taxonomy::load)?;
-        let Manifest { quality, own_features, .. } = manifest;
-        let scripts = manifest.scripts.clone();
-        Ok(Self { own_features, scripts, ..Self::new(taxonomy, quality, Origin::Folder(folder.into(), manifest)) })
+        let blueprint =
+            Blueprint::of(&manifest).map_err(|it| it.in_file(folder.join(Manifest::FILE_NAME).display()))?;
+        let taxonomy = Shards::read(folder, &manifest.parts[&Part::Taxonomy])?.unpack()?.into_taxonomy()?;
+        Ok(Self::new(taxonomy, blueprint, Origin::Folder(folder.into(), manifest)))
     }
 
     /// A model from a taxonomy's names alone. With no `quality`, it is compact for English names and best for others.
+    ///
+    /// Its encoders are [downloaded](crate#what-downloads-what) into the cache when they are first needed.
     pub fn from_names(taxonomy: Taxonomy, quality: Option<Quality>, cache: Cache) -> Result<Self> {
-        let mut model = Self::new(taxonomy, quality.unwrap_or(Quality::Compact), Origin::Names(cache));
-        model.quality_is_given = quality.is_some();
-        model.suit_names().map(|()| model)
+        Self::from_blueprint(taxonomy, Blueprint::new(quality, Arc::new(Parameters::current())), cache)
     }
 
     /// A model for the next version of the tree, with this one's encoders and all that it has learned about the
-    /// categories that are still there.
-    pub fn carried_over(&self, mut taxonomy: Taxonomy, cache: Cache) -> Result<Self> {
-        let matches = Diff::new(&self.taxonomy, &taxonomy).matches().to_vec();
-        let mut trained = BTreeMap::new();
-        if self.is_trained() {
-            let learned = Learned::from_weights(self.load(Part::Head)?, &self.taxonomy)?;
-            // Parents that rows were labelled with stay selectable.
-            for (category, found) in matches.iter().enumerate() {
-                let is_labelled_parent =
-                    |old: usize| !self.taxonomy.categories()[old].leaf && learned.scorer.name_trust[old] < 1.0;
-                if found.is_some_and(|found| is_labelled_parent(found.old)) {
-                    taxonomy.make_selectable(category);
-                }
-            }
-            let carried = learned.carried_over(&taxonomy, &matches);
-            if carried.bias.is_empty() {
-                return Err(ErrorCode::BadOption
-                    .because("none of the categories that the model has learned is in this taxonomy"));
-            }
-            trained.insert(Part::Head, Shards(carried.to_weights().pack()));
-        }
-        // Training may have tuned them.
-        for part in [Part::SmallText, Part::Photo].into_iter().filter(|_| !self.own_features) {
-            trained.insert(part, self.shards(part)?);
-        }
-        let (own_features, scripts) = (self.own_features, self.scripts.clone());
-        let mut model =
-            Self { own_features, scripts, trained, ..Self::new(taxonomy, self.quality, Origin::Names(cache)) };
-        model.suit_names().map(|()| model)
-    }
-
-    fn new(taxonomy: Taxonomy, quality: Quality, origin: Origin) -> Self {
-        Self {
-            taxonomy,
-            quality,
-            quality_is_given: true,
-            uses_large_text: true,
-            scripts: Scripts::new(),
-            origin,
-            own_features: false,
-            trained: BTreeMap::new(),
-            small_text: OnceLock::new(),
-        }
+    /// categories that are still there. It downloads what [`Self::from_names`] would.
+    pub fn carried_over(&self, taxonomy: Taxonomy, cache: Cache) -> Result<Self> {
+        self.carried_along(Diff::new(&self.taxonomy, &taxonomy).matches(), taxonomy.clone(), cache)
     }
 
     /// Has small text alone read the names for titles at `compact`, as a page does with a raw taxonomy. That spares
     /// large text's download and time, and costs about three points of accuracy.
     #[must_use]
-    pub fn in_a_hurry(self) -> Self {
+    pub fn without_large_text(self) -> Self {
         Self { uses_large_text: false, ..self }
     }
 
@@ -111,64 +73,107 @@ impl Model {
 
     /// Which encoders read a listing.
     pub fn quality(&self) -> Quality {
-        self.quality
+        self.blueprint.quality
     }
 
     /// Whether labelled rows have taught it.
     pub fn is_trained(&self) -> bool {
-        self.trained.contains_key(&Part::Head)
-            || matches!(&self.origin, Origin::Folder(_, manifest) if manifest.parts.contains_key(&Part::Head))
+        self.blueprint.is_trained
     }
 
-    /// Whether it reads [`Listing::features`](crate::Listing::features), and not titles and photos.
-    pub fn reads_own_features(&self) -> bool {
-        self.own_features
-    }
-
-    /// Fails if [`Self::save`] would refuse this folder. Otherwise gives the manifest that it would replace, if any.
-    pub fn check_destination(folder: &Path) -> Result<Option<Manifest>> {
-        folder::replaced_manifest(folder)
-    }
-
-    /// Writes a static folder, ready to serve, and returns its manifest.
+    /// Writes a static folder, ready to serve.
     ///
     /// A model that is already there stays whole until the new one is, and its files stay until the next save.
-    pub fn save(&self, folder: &Path) -> Result<Manifest> {
-        self.save_with(folder, &[])
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        self.save_with(folder, &[]).map(drop)
     }
 
-    /// Saves further parts too.
+    /// Saves further parts too, and returns the manifest.
     pub(crate) fn save_with(&self, folder: &Path, further: &[Part]) -> Result<Manifest> {
-        Self::check_destination(folder)?;
-        let mut manifest = Manifest::new(self.quality, self.own_features);
-        manifest.scripts = self.scripts.clone();
-        let mut parts = [&manifest.parts_needed(), further].concat();
-        parts.extend(self.is_trained().then_some(Part::Head));
-        parts.dedup();
-        let all = parts.into_iter().map(|part| Ok((part, self.shards(part)?))).collect::<Result<Vec<_>>>()?;
-        folder::publish(folder, manifest, &all)
+        folder::replaced_manifest(folder)?;
+        let parts = self.blueprint.parts().into_iter().chain(further.iter().copied());
+        let all = parts.map(|part| Ok((part, self.shards(part)?))).collect::<Result<Vec<_>>>()?;
+        folder::publish(folder, self.blueprint.manifest(BTreeMap::new()), &all)
     }
 
-    #[cfg(feature = "train")]
-    pub(crate) fn prepare_for_training(&mut self, labels: &[usize], own_features: bool) -> Result<()> {
-        if self.is_trained() || matches!(self.origin, Origin::Folder(..)) {
-            return Err(ErrorCode::BadOption.because("training starts from a taxonomy's names, not from a built model"));
+    pub(crate) fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
+    }
+
+    pub(crate) fn from_blueprint(taxonomy: Taxonomy, blueprint: Blueprint, cache: Cache) -> Result<Self> {
+        Self::new(taxonomy, blueprint, Origin::Names(cache)).fitted_to_names()
+    }
+
+    /// As [`Blueprint::choose_for_titles`]. Returns the warning that answers to these titles would carry.
+    pub(crate) fn choose_for_titles(&mut self, titles: &[&str], scripts: Scripts) -> Result<Option<String>> {
+        self.choose(|blueprint, count| blueprint.choose_for_titles(titles, scripts, count))?;
+        self.warning_for(titles)
+    }
+
+    /// As [`Blueprint::warning_for`].
+    pub(super) fn warning_for(&self, titles: &[&str]) -> Result<Option<String>> {
+        self.blueprint.warning_for(titles, &|word| self.token_count(word))
+    }
+
+    /// As [`Self::carried_over`], given the category of this model's that each of the new tree's continues.
+    pub(crate) fn carried_along(
+        &self,
+        matches: &[Option<Match>],
+        mut taxonomy: Taxonomy,
+        cache: Cache,
+    ) -> Result<Self> {
+        let mut trained = BTreeMap::new();
+        if self.is_trained() {
+            let learned = Learned::from_weights(self.load(Part::Learned)?, &self.taxonomy)?;
+            trained.insert(
+                Part::Learned,
+                Shards(learned.carried_over(&self.taxonomy, &mut taxonomy, matches)?.to_weights().pack()),
+            );
         }
-        labels.iter().for_each(|&label| self.taxonomy.make_selectable(label));
-        self.own_features = own_features;
+        // Training may have tuned them. One that can take further scripts never is, and is made for the new names.
+        let may_be_tuned = |it: &Encoder| it.traits().text.as_ref().is_none_or(|text| !text.has_further_scripts);
+        for part in
+            self.blueprint.parts().into_iter().filter(|&part| Encoder::in_part(part).filter(may_be_tuned).is_some())
+        {
+            trained.insert(part, self.shards(part)?);
+        }
+        let blueprint =
+            Blueprint { is_quality_open: false, is_vocabulary_open: true, warning: None, ..self.blueprint.clone() };
+        Self { trained, ..Self::new(taxonomy, blueprint, Origin::Names(cache)) }.fitted_to_names()
+    }
+
+    /// Fails for a folder, whose parts are made already.
+    pub(super) fn cache(&self) -> Result<&Cache> {
+        match &self.origin {
+            Origin::Names(cache) if !self.is_trained() => Ok(cache),
+            _ => Err(ErrorCode::BadOption.because("training starts from a taxonomy's names, not from a built model")),
+        }
+    }
+
+    fn new(taxonomy: Taxonomy, blueprint: Blueprint, origin: Origin) -> Self {
+        Self {
+            taxonomy,
+            blueprint,
+            origin,
+            uses_large_text: true,
+            trained: BTreeMap::new(),
+            basic_text: OnceLock::new(),
+        }
+    }
+
+    fn fitted_to_names(mut self) -> Result<Self> {
+        let taxonomy = self.taxonomy.clone();
+        self.choose(|blueprint, count| blueprint.choose_for_names(&taxonomy, count)).map(|()| self)
+    }
+
+    fn choose(&mut self, choose: impl FnOnce(&mut Blueprint, TokenCount<'_>) -> Result<()>) -> Result<()> {
+        let mut blueprint = self.blueprint.clone();
+        choose(&mut blueprint, &|word| self.token_count(word))?;
+        self.blueprint = blueprint;
         Ok(())
     }
 
-    #[cfg(feature = "train")]
-    pub(crate) fn replace(&mut self, part: Part, weights: &crate::format::Weights) {
-        self.small_text.take();
-        self.trained.insert(part, Shards(weights.pack()));
-    }
-
-    /// Goes back to the encoders as they ship.
-    #[cfg(feature = "train")]
-    pub(crate) fn forget_training(&mut self) {
-        self.small_text.take();
-        self.trained.clear();
+    fn token_count(&self, word: &str) -> Result<usize> {
+        Ok(self.basic_text()?.tokenizer().ids(word)?.len())
     }
 }

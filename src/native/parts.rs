@@ -5,41 +5,46 @@ use burn::tensor::Device;
 use super::Cache;
 use super::files::{self, Shards};
 use super::model::{Model, Origin};
-use super::names::NameMaker;
+use super::name_parts::NameParts;
 use crate::Result;
 use crate::encoders::{Encoder, TextEncoder, Tokenizer};
-use crate::language::Scripts;
 use crate::format::{Part, Weights};
+use crate::script::Scripts;
 
 impl Model {
-    pub(crate) fn load(&self, part: Part) -> Result<Weights> {
+    pub(super) fn load(&self, part: Part) -> Result<Weights> {
         self.shards(part)?.unpack()
     }
 
-    /// Small text is loaded once: it tells the language, reads the names, and then reads titles.
-    pub(crate) fn text_encoder(&self, encoder: Encoder) -> Result<TextEncoder> {
-        self.text_encoder_for(encoder, &self.scripts)
+    pub(super) fn basic_text(&self) -> Result<&TextEncoder> {
+        if let Some(loaded) = self.basic_text.get() {
+            return Ok(loaded);
+        }
+        let loaded = self.load_text_encoder(Encoder::BASIC_TEXT, &self.blueprint.scripts)?;
+        Ok(self.basic_text.get_or_init(|| loaded))
     }
 
-    pub(super) fn text_encoder_for(&self, encoder: Encoder, scripts: &Scripts) -> Result<TextEncoder> {
-        if let Some(loaded) = self.small_text.get().filter(|_| encoder == Encoder::SmallText) {
-            return Ok(loaded.clone());
+    pub(super) fn text_encoder(&self, encoder: Encoder, scripts: &Scripts) -> Result<TextEncoder> {
+        if encoder == Encoder::BASIC_TEXT {
+            self.basic_text().cloned()
+        } else {
+            self.load_text_encoder(encoder, scripts)
         }
-        // A tokenizer takes as long to start as all the weights take to unpack.
-        let shards = self.encoder_shards(encoder, scripts)?;
-        let (tokenizer, weights) = shards.unpack_taking(|weights| Tokenizer::take(encoder, weights))?;
-        let loaded = TextEncoder::from_parts(encoder, tokenizer, weights, &Device::flex())?;
-        Ok(if encoder == Encoder::SmallText { self.small_text.get_or_init(|| loaded).clone() } else { loaded })
     }
 
     /// Changes whenever the encoder's weights do. It does not read them.
-    pub(crate) fn fingerprint(&self, encoder: Encoder, scripts: &Scripts) -> Result<String> {
-        match (self.trained.get(&encoder.weights()), &self.origin) {
+    pub(super) fn fingerprint(&self, encoder: Encoder, scripts: &Scripts) -> Result<String> {
+        let part = encoder.traits().part;
+        match (self.trained.get(&part), &self.origin) {
             (Some(shards), _) => Ok(shards.fingerprint()),
-            (None, Origin::Folder(_, manifest)) => Ok(files::fingerprint(&manifest.parts[&encoder.weights()])),
+            (None, Origin::Folder(_, manifest)) => Ok(files::fingerprint(&manifest.parts[&part])),
             (None, Origin::Names(cache)) => {
+                let make = || {
+                    let mut weights = Weights::default();
+                    weights.put_text("fingerprint", cache.encoder_shards(encoder, scripts)?.fingerprint());
+                    Ok(weights)
+                };
                 let key = format!("fingerprint {}", Cache::encoder_key(encoder, scripts));
-                let make = || Ok(text_part("fingerprint", cache.encoder_shards(encoder, scripts)?.fingerprint()));
                 cache.remember(&key, make)?.unpack()?.take_text("fingerprint")
             }
         }
@@ -51,44 +56,35 @@ impl Model {
         let trained = Vec::from_iter(self.trained.values().map(Shards::fingerprint));
         let origin = match &self.origin {
             Origin::Folder(_, manifest) => files::fingerprint(manifest.files()),
-            Origin::Names(_) => {
-                let encoders = Cache::encoder_key(Encoder::LargeText, &self.scripts);
-                format!("{encoders} {} {}", super::names::recipe(), self.taxonomy().to_json())
+            Origin::Names(cache) => {
+                let encoders = Encoder::ALL.map(|encoder| Cache::encoder_key(encoder, &self.blueprint.scripts));
+                format!("{encoders:?} {}", NameParts::new(self, cache).key())
             }
         };
-        format!("{} {:?} {trained:?} {origin}", env!("CARGO_PKG_VERSION"), self.quality())
+        format!("{} {} {trained:?} {origin}", env!("CARGO_PKG_VERSION"), self.blueprint.manifest([].into()).to_json())
     }
 
     pub(super) fn shards(&self, part: Part) -> Result<Shards> {
-        if let Some(shards) = self.trained.get(&part) {
-            return Ok(shards.clone());
-        }
-        let cache = match &self.origin {
-            Origin::Folder(folder, manifest) => return Shards::read(folder, &manifest.parts[&part]),
-            Origin::Names(cache) => cache,
-        };
-        match part {
-            Part::Taxonomy => Ok(Shards(self.taxonomy().to_weights().pack())),
-            Part::Head => Err(crate::format::unusable("head")),
-            Part::SmallText => self.encoder_shards(Encoder::SmallText, &self.scripts),
-            Part::LargeText => self.encoder_shards(Encoder::LargeText, &self.scripts),
-            Part::Photo => self.encoder_shards(Encoder::Photo, &self.scripts),
-            _ => NameMaker { model: self, cache }.part(part),
-        }
+        self.shards_for(part, &self.blueprint.scripts)
     }
 
-    fn encoder_shards(&self, encoder: Encoder, scripts: &Scripts) -> Result<Shards> {
-        match &self.origin {
-            Origin::Names(cache) if !self.trained.contains_key(&encoder.weights()) => {
-                cache.encoder_shards(encoder, scripts)
+    /// Only an encoder that is still to be made goes by the `scripts`.
+    fn shards_for(&self, part: Part, scripts: &Scripts) -> Result<Shards> {
+        match (self.trained.get(&part), &self.origin, Encoder::in_part(part)) {
+            (Some(shards), ..) => Ok(shards.clone()),
+            (None, Origin::Folder(folder, manifest), _) => Shards::read(folder, &manifest.parts[&part]),
+            (None, Origin::Names(cache), Some(encoder)) => cache.encoder_shards(encoder, scripts),
+            (None, Origin::Names(_), None) if part == Part::Taxonomy => {
+                Ok(Shards(Weights::of_taxonomy(&self.taxonomy).pack()))
             }
-            _ => self.shards(encoder.weights()),
+            (None, Origin::Names(cache), None) => NameParts::new(self, cache).part(part),
         }
     }
-}
 
-fn text_part(name: &str, text: String) -> Weights {
-    let mut weights = Weights::default();
-    weights.put_text(name, text);
-    weights
+    fn load_text_encoder(&self, encoder: Encoder, scripts: &Scripts) -> Result<TextEncoder> {
+        // A tokenizer takes as long to start as all the weights take to unpack.
+        let shards = self.shards_for(encoder.traits().part, scripts)?;
+        let (tokenizer, weights) = shards.unpack_taking(|weights| Tokenizer::take(encoder, weights))?;
+        TextEncoder::from_parts(encoder, tokenizer, weights, &Device::flex())
+    }
 }

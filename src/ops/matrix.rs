@@ -1,6 +1,6 @@
 //! Weight matrices on the host, and the quantized layout that every kernel reads.
 
-use super::cpu::{RUN, rotate, unrotate};
+use super::rotation::{RUN, rotate, unrotate};
 
 /// Rows that are stored together: as many 32-bit sums as fill the widest register.
 pub(super) const PANEL: usize = 16;

@@ -8,18 +8,18 @@
 mod cpu;
 #[cfg(feature = "webgpu")]
 mod gpu;
+mod lanes;
 mod matrix;
 mod plain;
+mod rotation;
 mod tuned;
 
 use burn::module::{Module, ModuleDisplay};
 use burn::tensor::{Device, Tensor, TensorData};
 
-pub(crate) use cpu::RUN;
-#[cfg(feature = "native")]
-pub(crate) use cpu::rotate;
 pub use matrix::{Matrix, QuantizedMatrix};
 pub use plain::Plain;
+pub(crate) use rotation::{RUN, rotate};
 pub use tuned::Tuned;
 
 /// One form of the three operations. Encoders are generic over it, so a build holds only the form that it uses.

@@ -1,9 +1,11 @@
 //! A row's vectors, side by side as the network reads them.
 
+use std::collections::BTreeSet;
+
 use super::Row;
-use crate::encoders::{Encoder, dot, sum};
-use crate::head::Evidence;
+use crate::encoders::{dot, sum};
 use crate::head::learned::Dense;
+use crate::head::{Channel, Evidence};
 
 /// The constant feature that carries the bias. It is in every row, so it is small, or its steps would overshoot.
 const BIAS_FEATURE: f32 = 0.17;
@@ -12,15 +14,16 @@ const BIAS_FEATURE: f32 = 0.17;
 pub struct Features(Vec<Block>);
 
 struct Block {
-    source: Option<Encoder>,
+    channel: Channel,
     mean: Vec<f32>,
     scale: f32,
 }
 
 impl Features {
     pub fn new(rows: &[Row]) -> Self {
-        let block = |source| {
-            let vectors: Vec<_> = rows.iter().filter_map(|row| Some(row.evidence.vector(source)?.as_slice())).collect();
+        let block = |channel| {
+            let vectors: Vec<_> =
+                rows.iter().filter_map(|row| Some(row.evidence.vector(channel)?.as_slice())).collect();
             let count = vectors.len() as f32;
             let mean =
                 Vec::from_iter(sum(vectors.iter().copied(), vectors.first()?.len()).iter().map(|sum| sum / count));
@@ -28,14 +31,14 @@ impl Features {
                 |vector: &&[f32]| vector.iter().zip(&mean).map(|(value, mean)| (value - mean).powi(2)).sum::<f32>();
             // A few rows that are nearly equal must not blow up the rest of the world.
             let spread = (vectors.iter().map(squares).sum::<f32>() + 0.5 * dot(&mean, &mean)) / count;
-            Some(Block { source, scale: spread.sqrt().max(1e-12).recip(), mean })
+            Some(Block { channel, scale: spread.sqrt().max(1e-12).recip(), mean })
         };
-        let sources = [Some(Encoder::SmallText), Some(Encoder::LargeText), Some(Encoder::Photo), None];
-        Self(sources.into_iter().filter_map(block).collect())
+        let channels = BTreeSet::from_iter(rows.iter().flat_map(|row| row.evidence.channels()));
+        Self(channels.into_iter().filter_map(block).collect())
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = Option<Encoder>> + Clone {
-        self.0.iter().map(|block| block.source)
+    pub fn channels(&self) -> impl Iterator<Item = Channel> + Clone {
+        self.0.iter().map(|block| block.channel)
     }
 
     pub fn width(&self) -> usize {
@@ -45,8 +48,8 @@ impl Features {
     /// A missing vector is all zeros.
     pub fn of(&self, evidence: &Evidence) -> Vec<f32> {
         let mut features = Vec::with_capacity(self.width());
-        for Block { source, mean, scale } in &self.0 {
-            let vector = evidence.vector(*source).unwrap_or(mean);
+        for Block { channel, mean, scale } in &self.0 {
+            let vector = evidence.vector(*channel).unwrap_or(mean);
             features.extend(vector.iter().zip(mean).map(|(value, mean)| (value - mean) * scale));
         }
         features.push(BIAS_FEATURE);
@@ -56,11 +59,11 @@ impl Features {
     /// Splits a matrix with a row of these features' weights for each output into layers on raw vectors, and a bias.
     pub fn layers(&self, matrix: &[f32]) -> (Vec<Dense<Vec<f32>>>, Vec<f32>) {
         let (rows, mut start) = (matrix.chunks(self.width()), 0);
-        let layer = |Block { source, mean, scale }: &Block| {
+        let layer = |Block { channel, mean, scale }: &Block| {
             let columns = start..start + mean.len();
             start = columns.end;
             let matrix = rows.clone().flat_map(|row| &row[columns.clone()]).map(|weight| weight * scale).collect();
-            Dense { source: *source, mean: mean.clone(), matrix }
+            Dense { channel: *channel, mean: mean.clone(), matrix }
         };
         (self.0.iter().map(layer).collect(), rows.clone().map(|row| row[row.len() - 1] * BIAS_FEATURE).collect())
     }

@@ -12,21 +12,21 @@ use super::gram_weights::GramWeights;
 use super::loss::Loss;
 use super::network::Network;
 use super::{Row, Settings};
-use crate::Result;
 use crate::head::grams::Found;
 use crate::head::learned::{Learned, gain};
 use crate::head::levels::Slot;
-use crate::head::{Head, HeadKind, Inputs, Scorer};
+use crate::head::{Head, HeadKind, InputSet, Scorer};
 use crate::ops::{tensor, values};
+use crate::{Input, Result};
 
 const RATE_DECAY: f32 = 0.75;
-/// The chance that a row with both loses its title, and the chance that it loses its photo.
-const DROP: f32 = 0.3;
+/// For each input of a row that has several, the chance that the row is shown with only that one.
+const ALONE: f32 = 0.3;
 /// In `ttc` a parent is on many paths. At full gain it would learn far faster than its children.
 const PARENT_GAIN: f32 = 0.6;
 
 /// What all fits of one training run share.
-pub struct Task<'a> {
+pub struct Problem<'a> {
     /// Gives the name scores.
     pub head: &'a Head,
     pub rows: &'a [Row],
@@ -35,8 +35,8 @@ pub struct Task<'a> {
 }
 
 pub struct Fit<'a> {
-    task: &'a Task<'a>,
-    /// Indices of the task's rows, and their grams as the table knows them.
+    problem: &'a Problem<'a>,
+    /// Indices of the problem's rows, and their grams as the table knows them.
     rows: Vec<(usize, Found)>,
     scorer: Scorer,
     balance: Balance,
@@ -52,29 +52,29 @@ pub struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    pub fn new(task: &'a Task<'a>, rows: &[usize], rate: f32) -> Self {
-        let (taxonomy, settings, device) = (task.head.taxonomy(), task.settings, Device::flex().autodiff());
+    pub fn new(problem: &'a Problem<'a>, rows: &[usize], rate: f32) -> Self {
+        let (taxonomy, settings, device) = (problem.head.taxonomy(), problem.settings, Device::flex().autodiff());
         let mut scorer = Scorer::new(settings.kind, settings.temperature, taxonomy);
-        let paths: Vec<_> = rows.iter().map(|&row| scorer.levels.path(task.rows[row].label)).collect();
+        let paths: Vec<_> = rows.iter().map(|&row| scorer.levels.path(problem.rows[row].label)).collect();
         scorer.outputs = paths.concat();
         scorer.outputs.sort_unstable();
         scorer.outputs.dedup();
-        let balance = Balance::new(rows.iter().map(|&row| task.rows[row].label), taxonomy.categories().len());
+        let balance = Balance::new(rows.iter().map(|&row| problem.rows[row].label), taxonomy.categories().len());
         scorer.name_trust = balance.name_trust();
         let output = |slot: &usize| scorer.outputs.partition_point(|output| output < slot) as u32;
         let outputs: Vec<Vec<_>> = paths.iter().map(|path| path.iter().map(output).collect()).collect();
         let grams = GramWeights::new(
-            rows.iter().zip(&outputs).map(|(&row, outputs)| (&task.rows[row].grams[..], &outputs[..])),
+            rows.iter().zip(&outputs).map(|(&row, outputs)| (&problem.rows[row].grams[..], &outputs[..])),
         );
         let is_parent = |Slot { category, ended, .. }| !ended && !taxonomy.categories()[category].leaf;
         let of_output = |&slot: &usize| {
             if scorer.kind == HeadKind::Ttc && is_parent(scorer.levels.slots[slot]) { PARENT_GAIN } else { 1.0 }
         };
         Self {
-            task,
-            rows: rows.par_iter().map(|&row| (row, grams.table.find(&task.rows[row].grams))).collect(),
+            problem,
+            rows: rows.par_iter().map(|&row| (row, grams.table.find(&problem.rows[row].grams))).collect(),
             gains: scorer.outputs.iter().map(of_output).collect(),
-            network: Network::new(task.features.width(), &scorer, settings, &device),
+            network: Network::new(problem.features.width(), &scorer, settings, &device),
             loss: Loss::new(&scorer, taxonomy, settings, &device),
             scorer,
             balance,
@@ -104,49 +104,42 @@ impl<'a> Fit<'a> {
 
     /// The head as it stands, uncalibrated and counting in full for every listing.
     pub fn learned(&self) -> Learned<Vec<f32>> {
-        let folded = self.network.forward(Tensor::eye(self.task.features.width(), &self.device)) * self.gains();
-        let (dense, bias) = self.task.features.layers(&values(folded.transpose()));
+        let folded = self.network.forward(Tensor::eye(self.problem.features.width(), &self.device)) * self.gains();
+        let (dense, bias) = self.problem.features.layers(&values(folded.transpose()));
         Learned {
             scorer: self.scorer.clone(),
             dense,
             bias,
             grams: self.grams.pruned(&self.gains),
-            calibrations: [None; 3],
+            calibrations: Vec::new(),
             familiarity: None,
         }
     }
 
     fn step(&mut self, batch: &[usize], rate: f32) -> Result<()> {
-        let Task { head, rows, features, .. } = self.task;
-        let mut draw = |&at: &usize| match (rows[self.rows[at].0].evidence.inputs(), self.random.f32()) {
-            (Some(Inputs::Both), chance)
-                if rows[self.rows[at].0].evidence.features.is_none() && chance < 2.0 * DROP =>
-            {
-                if chance < DROP {
-                    Inputs::Title
-                } else {
-                    Inputs::Photo
-                }
-            }
-            _ => Inputs::Both,
+        let Problem { head, rows, features, .. } = self.problem;
+        let mut draw = |&at: &usize| {
+            let (evidence, chance) = (&rows[self.rows[at].0].evidence, self.random.f32());
+            let alone = evidence.entries.get((chance / ALONE) as usize);
+            alone.map_or(evidence.inputs(), |entry| InputSet::of([entry.input]))
         };
         let shown: Vec<_> = batch.iter().map(|at| (&self.rows[*at], draw(at))).collect();
 
         let Self { scorer, balance, loss, grams: GramWeights { table, .. }, .. } = &*self;
         let outputs = scorer.outputs.len();
-        let prepare = |&((row, grams), inputs): &(&(usize, _), Inputs)| {
+        let prepare = |&((row, grams), inputs): &(&(usize, _), InputSet)| {
             let evidence = rows[*row].evidence.only(inputs);
             let mut from_grams = vec![0.0; outputs];
-            if evidence.title.is_some() {
+            if inputs.contains(Input::Title) {
                 table.add(grams, &mut from_grams);
             }
-            let mut names = scorer.trusted(head.name_scores(&evidence)?);
+            let mut names = scorer.trusted(rows[*row].name_scores(head, &evidence)?);
             balance.handicap(&mut names, rows[*row].label);
             Ok([
                 features.of(&evidence),
                 from_grams,
                 loss.names_input(head.taxonomy(), &names),
-                vec![gain(features.sources(), &evidence)],
+                vec![gain(features.channels(), inputs, &head.parameters)],
             ])
         };
         let prepared = shown.par_iter().map(prepare).collect::<Result<Vec<_>>>()?;
@@ -160,7 +153,8 @@ impl<'a> Fit<'a> {
         let mut gradients = self.loss.of(logits * tensor(row_gains, 1, &self.device), names, &labels).backward();
         let of_outputs = values(from_grams.grad_remove(&mut gradients).expect("the grams are part of the loss"));
         self.network.step(&mut gradients, rate);
-        let titled = shown.iter().zip(of_outputs.chunks(outputs)).filter(|((_, inputs), _)| *inputs != Inputs::Photo);
+        let titled =
+            shown.iter().zip(of_outputs.chunks(outputs)).filter(|((_, inputs), _)| inputs.contains(Input::Title));
         let titled: Vec<_> = titled.map(|(((_, grams), _), gradient)| (grams, gradient)).collect();
         self.grams.step(&titled, rate * self.balance.gram_rate());
         Ok(())

@@ -10,11 +10,13 @@ use burn::tensor::{Device, Distribution, Tensor};
 
 use super::Row;
 use super::loss::indices;
+use crate::build::encoders::{Changes, layer_tensors};
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, sum, unit};
 use crate::format::Weights;
+use crate::listing::Modality;
 use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, tensor, values};
-use crate::native::{Changes, parameters};
-use crate::{Cache, ErrorCode, Listing, Result, Task};
+use crate::pixels::Pixels;
+use crate::{ErrorCode, Progress, Result, Task};
 
 const RANK: usize = 8;
 const ALPHA: f32 = 16.0;
@@ -68,28 +70,33 @@ impl Ops for Adapted {
     }
 }
 
-/// A tuned encoder's quantized weights, and the mean loss of each epoch.
+/// What the adapters add to an encoder's layers, and the mean loss of each epoch.
 pub struct Tuning {
-    pub weights: Weights,
+    pub changes: Changes,
     pub losses: Vec<f32>,
 }
 
-/// Tunes small text or the photo encoder on rows and their listings, merges the adapters, and quantizes again.
-pub fn tune(encoder: Encoder, rows: Vec<(&Row, &Listing)>, seed: u64, cache: &Cache) -> Result<Tuning> {
+/// Tunes an encoder, given unquantized, on rows. `pixels` gives the photo of the listing at an index.
+pub fn tune(
+    encoder: Encoder,
+    weights: Weights,
+    rows: Vec<&Row>,
+    pixels: &dyn Fn(usize) -> Result<Pixels>,
+    seed: u64,
+    progress: Option<&Progress>,
+) -> Result<Tuning> {
     let (device, mut random) = (Device::flex().autodiff(), fastrand::Rng::with_seed(seed));
     device.seed(seed);
     let (examples, centres) = balanced_sample(encoder, rows, &mut random);
     if examples.is_empty() {
         return Err(ErrorCode::BadOption.because("no training row has what --lora would tune an encoder on"));
     }
-    let trainer = Trainer { centres: tensor(centres, encoder.width(), &device), random, cache };
-    let weights = cache.unquantized(encoder)?;
-    let (changes, losses) = if encoder == Encoder::Photo {
+    let trainer = Trainer { centres: tensor(centres, encoder.width(), &device), random, progress };
+    let (changes, losses) = if encoder.modality() == Modality::Image {
         let photo = PhotoEncoder::<Adapted>::load(weights, &device)?;
-        let pixels = |listing: &Listing| listing.photo.as_ref().expect("the row has a photo's vector").pixels();
         let batches = examples.chunks(2).map(<[_]>::to_vec).collect();
         trainer.run(photo, batches, |photo, batch| {
-            let forward = |example: &Example| Ok(photo.forward(&pixels(example.listing)?));
+            let forward = |example: &Sample| Ok(photo.forward(&pixels(example.listing)?));
             Ok(Tensor::cat(batch.iter().map(forward).collect::<Result<_>>()?, 0))
         })?
     } else {
@@ -105,29 +112,29 @@ pub fn tune(encoder: Encoder, rows: Vec<(&Row, &Listing)>, seed: u64, cache: &Ca
             Ok(tokens.mean_dim(1).squeeze_dim(1))
         })?
     };
-    Ok(Tuning { weights: cache.changed(encoder, &changes)?, losses })
+    Ok(Tuning { changes, losses })
 }
 
 #[derive(Clone)]
-struct Example<'a> {
+struct Sample<'a> {
     title: &'a str,
-    listing: &'a Listing,
+    listing: usize,
     class: usize,
 }
 
 /// The shuffled examples, and each class's mean vector from the untuned encoder.
 fn balanced_sample<'a>(
     encoder: Encoder,
-    mut rows: Vec<(&'a Row, &'a Listing)>,
+    mut rows: Vec<&'a Row>,
     random: &mut fastrand::Rng,
-) -> (Vec<Example<'a>>, Vec<f32>) {
+) -> (Vec<Sample<'a>>, Vec<f32>) {
     random.shuffle(&mut rows);
     let mut by_label = BTreeMap::<_, Vec<_>>::new();
-    for (row, listing) in rows {
-        if let Some(vector) = row.evidence.vector(Some(encoder)) {
+    for row in rows {
+        if let Some((entry, vector)) = row.evidence.entries.iter().find_map(|it| Some((it, it.vector(encoder)?))) {
             by_label.entry(row.label).or_default().push((
-                row.evidence.title.as_deref().unwrap_or_default(),
-                listing,
+                entry.text.as_deref().unwrap_or_default(),
+                row.listing,
                 vector,
             ));
         }
@@ -136,7 +143,7 @@ fn balanced_sample<'a>(
     for (class, mut members) in by_label.into_values().enumerate() {
         members.truncate(MOST_ROWS_IN_A_CATEGORY);
         centres.extend(unit(sum(members.iter().map(|member| member.2.as_slice()), encoder.width())));
-        examples.extend(members.into_iter().map(|(title, listing, _)| Example { title, listing, class }));
+        examples.extend(members.into_iter().map(|(title, listing, _)| Sample { title, listing, class }));
     }
     random.shuffle(&mut examples);
     (examples, centres)
@@ -146,15 +153,15 @@ struct Trainer<'a> {
     /// Where the classifier on top starts, so that the first gradients already mean something.
     centres: Tensor<2>,
     random: fastrand::Rng,
-    cache: &'a Cache,
+    progress: Option<&'a Progress>,
 }
 
 impl Trainer<'_> {
     fn run<'a, M: Module>(
         mut self,
         encoder: M,
-        mut batches: Vec<Vec<Example<'a>>>,
-        forward: impl Fn(&M, &[Example<'a>]) -> Result<Tensor<2>>,
+        mut batches: Vec<Vec<Sample<'a>>>,
+        forward: impl Fn(&M, &[Sample<'a>]) -> Result<Tensor<2>>,
     ) -> Result<(Changes, Vec<f32>)> {
         let mut model = (encoder, Param::from_tensor(self.centres));
         let mut optimizer = AdamWConfig::new().with_weight_decay(0.01).init();
@@ -173,12 +180,12 @@ impl Trainer<'_> {
             let gradients = GradientsParams::from_grads(loss.backward(), &model);
             let time = (step as f64 + 0.5) / steps as f64;
             model = optimizer.step(RATE * (10.0 * time).min(1.0 - time), model, gradients);
-            self.cache.report(Task::Adapt, step as u64 + 1, steps as u64);
+            self.progress.inspect(|progress| progress(Task::Adapt, step as u64 + 1, steps as u64));
         }
         // A layer's only parameters are its adapter's `down` and `up`.
         let change = |[(layer, down), (_, up)]: &[(String, Tensor<2>); 2]| {
             (layer.clone(), values(down.clone().matmul(up.clone()).transpose() * (ALPHA / RANK as f32)))
         };
-        Ok((parameters(&model.0).as_chunks().0.iter().map(change).collect(), losses))
+        Ok((layer_tensors(&model.0).as_chunks().0.iter().map(change).collect(), losses))
     }
 }

@@ -1,4 +1,4 @@
-//! Teaching a model with labelled listings.
+//! Teaching a model with labelled listings, once a host has encoded them.
 
 mod balance;
 mod features;
@@ -7,79 +7,32 @@ mod gram_weights;
 mod lora;
 mod loss;
 mod network;
+mod row;
 mod search;
+mod settings;
 mod split;
 mod validation;
 
 use std::collections::HashSet;
 
 use features::Features;
+use fit::Problem;
+pub use row::Example;
+use row::Row;
 use search::Search;
+pub use settings::{Ablation, Settings};
+use split::Fold;
 use validation::Validation;
 
 use crate::encoders::Encoder;
-use crate::head::{Evidence, HeadKind, grams};
-use crate::format::Part;
-use crate::{Cache, Classifier, Error, ErrorCode, Listing, Model, Result, Task};
-
-/// How to train. The defaults need no changing for a good result.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// Which head.
-    pub kind: HeadKind,
-    /// Each level's weight in a per-level head's loss, from the top down. Levels past the end get 1.
-    pub level_weights: Vec<f32>,
-    /// Divides a per-level head's logits.
-    pub temperature: f32,
-    /// Leaves out half of `dhc`.
-    pub ablation: Option<Ablation>,
-    /// An encoder to tune with low-rank adapters first: small text or photo.
-    pub lora: Option<Encoder>,
-    /// The same rows and seed give the same model.
-    pub seed: u64,
-}
-
-/// The half of `dhc` that remains.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Ablation {
-    /// Levels share embeddings, but may disagree freely.
-    EmbeddingOnly,
-    /// Levels are punished for disagreeing, but share nothing.
-    LossOnly,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { kind: HeadKind::Ttc, level_weights: Vec::new(), temperature: 1.0, ablation: None, lora: None, seed: 0 }
-    }
-}
-
-impl Settings {
-    fn check(&self) -> Result<()> {
-        let in_range = |value: &f32| (0.01..=100.0).contains(value);
-        let problem = if !in_range(&self.temperature) || !self.level_weights.iter().all(in_range) {
-            "the temperature and the level weights must be between 0.01 and 100"
-        } else if self.kind == HeadKind::Ttc && (self.temperature != 1.0 || !self.level_weights.is_empty()) {
-            "ttc has one softmax over whole paths; a temperature and level weights are for the other heads"
-        } else if self.ablation.is_some() && self.kind != HeadKind::Dhc {
-            "an ablation is only for the dhc head"
-        } else if self.lora == Some(Encoder::LargeText) {
-            "only small text and the photo encoder can be tuned"
-        } else {
-            return Ok(());
-        };
-        Err(ErrorCode::BadOption.because(problem))
-    }
-
-    fn disagreement_weight(&self) -> f32 {
-        if self.kind == HeadKind::Dhc && self.ablation != Some(Ablation::EmbeddingOnly) { 1.0 } else { 0.0 }
-    }
-}
+use crate::format::Weights;
+use crate::head::Head;
+use crate::pixels::Pixels;
+use crate::{Error, ErrorCode, Progress, Result};
 
 /// What training did.
 #[derive(Clone, Debug)]
-pub struct Summary {
+pub struct Training {
     /// The rows that were learned from.
     pub rows: usize,
     /// The selectable categories that no row is labelled with.
@@ -107,99 +60,67 @@ pub struct Check {
     pub exact_match_from_names: f64,
 }
 
-struct Row {
-    /// Its index among the caller's listings.
-    listing: usize,
-    evidence: Evidence,
-    grams: Vec<u32>,
-    label: usize,
+/// Rows to learn from, and those of them that are set aside for validation.
+pub struct TrainingSet<'a> {
+    settings: &'a Settings,
+    rows: Vec<Row>,
+    categories: usize,
+    folds: Vec<Fold>,
+    /// The validation rows, from names alone and before any encoder is tuned.
+    names: Validation,
 }
 
-/// Trains a model from names on listings and their labels, which index its taxonomy. Labelled parents become selectable.
-///
-/// If the labels teach nothing, the model stays one from names alone, and [`Model::is_trained`] is false.
-pub fn train(
-    mut model: Model,
-    listings: &[Listing],
-    labels: &[usize],
-    settings: &Settings,
-    cache: &Cache,
-) -> Result<(Model, Summary)> {
-    settings.check()?;
-    crate::eval::check_labels(model.taxonomy(), listings.len(), labels.chunks(1))?;
-    model.prepare_for_training(labels, listings.iter().any(|listing| listing.features.is_some()))?;
-    let mut classifier = Classifier::new(model).remembering(cache);
-    let (mut rows, troubles) = read(&mut classifier, listings, labels, cache)?;
-    let mut folds = split::folds(&rows, settings.seed);
-
-    if settings.lora.is_some() {
-        // The adapters must not see the rows that the head is then judged on.
-        folds.truncate(1);
+impl<'a> TrainingSet<'a> {
+    /// `head` has the names that the examples need.
+    pub fn new(head: &Head, examples: Vec<Example>, settings: &'a Settings) -> Result<Self> {
+        let categories = head.taxonomy().categories().len();
+        let rows = Row::all(examples, categories);
+        let mut folds = split::folds(&rows, settings.seed);
+        if settings.lora.is_some() {
+            // The adapters must not see the rows that the head is then judged on.
+            folds.truncate(1);
+        }
+        Ok(Self { names: Validation::new(head, &rows, &folds, &[], None)?, settings, rows, categories, folds })
     }
-    let names = Validation::new(classifier.head(), &rows, &folds, &[], None)?;
 
-    let mut adapter_losses = Vec::new();
-    if let Some(encoder) = settings.lora {
-        let seen = folds.first().map_or_else(|| Vec::from_iter(0..rows.len()), |fold| fold.training.clone());
-        let seen = seen.into_iter().map(|row| (&rows[row], &listings[rows[row].listing])).collect();
-        let tuning = lora::tune(encoder, seen, settings.seed, cache)?;
-        adapter_losses = tuning.losses;
-        let mut model = classifier.into_model();
-        model.replace(encoder.weights(), &tuning.weights);
-        classifier = Classifier::new(model).remembering(cache);
-        let count = rows.len();
-        rows = read(&mut classifier, listings, labels, cache)?.0;
-        if rows.len() != count {
+    /// Trains adapters on an encoder's unquantized `weights`. `pixels` gives the photo of the listing at an index.
+    pub fn tune(
+        &self,
+        encoder: Encoder,
+        weights: Weights,
+        pixels: &dyn Fn(usize) -> Result<Pixels>,
+        progress: Option<&Progress>,
+    ) -> Result<lora::Tuning> {
+        let seen = match self.folds.first() {
+            Some(fold) => fold.training.iter().map(|&row| &self.rows[row]).collect(),
+            None => self.rows.iter().collect(),
+        };
+        lora::tune(encoder, weights, seen, pixels, self.settings.seed, progress)
+    }
+
+    /// Takes the same examples, as a tuned encoder reads them.
+    pub fn replace_examples(&mut self, examples: Vec<Example>) -> Result<()> {
+        if examples.len() != self.rows.len() {
             return Err(ErrorCode::BadPhoto.because("photos changed while training ran; train again"));
         }
+        self.rows = Row::all(examples, self.categories);
+        Ok(())
     }
 
-    let start = std::time::Instant::now();
-    let task = fit::Task { head: classifier.head(), rows: &rows, features: Features::new(&rows), settings };
-    let (learned, check) = Search { task: &task, folds: &folds, names, progress: cache.progress.as_ref() }.run()?;
-    let labelled: HashSet<_> = rows.iter().map(|row| row.label).collect();
-    let categories_without_rows =
-        classifier.head().taxonomy().selectable().iter().filter(|it| !labelled.contains(it)).count();
-    let summary = Summary {
-        rows: rows.len(),
-        categories_without_rows,
-        troubles,
-        check,
-        adapter_losses,
-        fitting: start.elapsed(),
-    };
-    let mut model = classifier.into_model();
-    match learned {
-        Some(learned) => model.replace(Part::Head, &learned.to_weights()),
-        None => model.forget_training(),
+    /// The part that holds what was learned, or `None` if the labels teach nothing.
+    pub fn fit(self, head: &Head, progress: Option<&Progress>) -> Result<(Option<Weights>, Training)> {
+        let (start, Self { settings, rows, folds, names, .. }) = (std::time::Instant::now(), self);
+        let problem = Problem { head, rows: &rows, features: Features::new(&rows), settings };
+        let (learned, check) = Search { problem: &problem, folds: &folds, names, progress }.run()?;
+        let labelled: HashSet<_> = rows.iter().map(|row| row.label).collect();
+        let training = Training {
+            rows: rows.len(),
+            categories_without_rows: head.taxonomy().selectable().iter().filter(|it| !labelled.contains(it)).count(),
+            troubles: Vec::new(),
+            check,
+            adapter_losses: Vec::new(),
+            fitting: start.elapsed(),
+        };
+        Ok((learned.map(|learned| learned.to_weights()), training))
     }
-    Ok((model, summary))
-}
-
-type Troubles = Vec<(usize, Error)>;
-
-fn read(
-    classifier: &mut Classifier,
-    listings: &[Listing],
-    labels: &[usize],
-    cache: &Cache,
-) -> Result<(Vec<Row>, Troubles)> {
-    let report = |done| cache.report(Task::Encode, done as u64, listings.len() as u64);
-    let (mut rows, mut troubles) = (Vec::new(), Vec::new());
-    let all = classifier.read_all(listings, report, |_, evidence| evidence)?;
-    for (listing, (evidence, &label)) in all.into_iter().zip(labels).enumerate() {
-        troubles.extend(evidence.trouble().map(|error| (listing, error)));
-        if evidence.inputs().is_some() {
-            rows.push(Row {
-                listing,
-                grams: evidence.title.as_deref().map(grams::of).unwrap_or_default(),
-                evidence,
-                label,
-            });
-        }
-    }
-    if rows.is_empty() {
-        return Err(ErrorCode::BadCatalogue.because("no labelled row has a title or a photo that can be read"));
-    }
-    Ok((rows, troubles))
 }

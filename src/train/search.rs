@@ -1,12 +1,12 @@
 //! Choosing the step size and the epochs on validation rows, then fitting to all rows.
 
 use super::Check;
-use super::fit::{Fit, Task};
+use super::fit::{Fit, Problem};
 use super::split::Fold;
 use super::validation::Validation;
-use crate::head::Inputs;
 use crate::head::learned::{Familiarity, Learned};
-use crate::{Progress, Result};
+use crate::head::{Channel, InputSet};
+use crate::{Progress, Result, Task};
 
 const FIRST_RATE: f32 = 1.0;
 /// Between one step size and the next that is tried.
@@ -30,7 +30,7 @@ struct Trial {
 type Fitted = Learned<Vec<f32>>;
 
 pub struct Search<'a> {
-    pub task: &'a Task<'a>,
+    pub problem: &'a Problem<'a>,
     pub folds: &'a [Fold],
     /// The validation rows, from names alone.
     pub names: Validation,
@@ -48,15 +48,16 @@ impl Search<'_> {
             return Ok((None, Some(self.check(&self.names))));
         }
         // More rows mean more steps. Smaller ones keep the scores at the size that is calibrated.
-        let share = self.folds[0].training.len() as f32 / self.task.rows.len() as f32;
+        let share = self.folds[0].training.len() as f32 / self.problem.rows.len() as f32;
         let mut learned = self.fit_to_all(best.rate * share, best.epochs)?;
-        for inputs in Inputs::ALL {
-            learned.calibrations[inputs as usize] =
-                self.validate(&best.heads, Some(inputs))?.calibration(self.task.head.taxonomy());
+        for inputs in InputSet::all() {
+            learned
+                .calibrations
+                .push(self.validate(&best.heads, Some(inputs))?.calibration(self.problem.head.taxonomy()));
         }
         // What is reported is the head as it will answer.
         for (head, fold) in best.heads.iter_mut().zip(self.folds) {
-            (head.calibrations, head.familiarity) = (learned.calibrations, self.familiarity(&fold.training));
+            (head.calibrations, head.familiarity) = (learned.calibrations.clone(), self.familiarity(&fold.training));
         }
         Ok((Some(learned), Some(self.check(&self.validate(&best.heads, None)?))))
     }
@@ -82,14 +83,14 @@ impl Search<'_> {
 
     /// Fits each fold, an epoch at a time, until the validation loss stops falling.
     fn trial(&self, rate: f32) -> Result<Trial> {
-        let mut fits: Vec<_> = self.folds.iter().map(|fold| Fit::new(self.task, &fold.training, rate)).collect();
+        let mut fits: Vec<_> = self.folds.iter().map(|fold| Fit::new(self.problem, &fold.training, rate)).collect();
         let total = MOST_EPOCHS * self.folds.iter().map(|fold| fold.training.len()).sum::<usize>();
-        let mut advance = self.reporter(crate::Task::Tune, total);
+        let mut advance = self.reporter(Task::Tune, total);
         let mut best = Trial { rate, epochs: 0, loss: f32::INFINITY, heads: Vec::new() };
         for epochs in 1..=MOST_EPOCHS {
             fits.iter_mut().try_for_each(|fit| fit.epoch(&mut advance))?;
             // Judged as it would ship: pruned and quantized.
-            let shipped = |fit: &Fit| Learned::load(fit.learned().to_weights(), self.task.head.taxonomy());
+            let shipped = |fit: &Fit| Learned::load(fit.learned().to_weights(), self.problem.head.taxonomy());
             let heads = fits.iter().map(shipped).collect::<Result<Vec<_>>>()?;
             let loss = self.validate(&heads, None)?.loss();
             // Early steps are large, and their noise is no reason to stop.
@@ -106,25 +107,25 @@ impl Search<'_> {
     }
 
     fn fit_to_all(&self, rate: f32, epochs: usize) -> Result<Fitted> {
-        let all = Vec::from_iter(0..self.task.rows.len());
-        let mut fit = Fit::new(self.task, &all, rate);
-        let mut advance = self.reporter(crate::Task::Train, epochs * all.len());
+        let all = Vec::from_iter(0..self.problem.rows.len());
+        let mut fit = Fit::new(self.problem, &all, rate);
+        let mut advance = self.reporter(Task::Train, epochs * all.len());
         (0..epochs).try_for_each(|_| fit.epoch(&mut advance))?;
         Ok(Learned { familiarity: self.familiarity(&all), ..fit.learned() })
     }
 
     /// Whether there are name scores to fall back on. The user's own features have none.
     fn has_names(&self) -> bool {
-        self.task.features.sources().all(|source| source.is_some())
+        self.problem.features.channels().all(|channel| channel != Channel::Own)
     }
 
     fn familiarity(&self, rows: &[usize]) -> Option<Familiarity> {
-        let labelled = rows.iter().map(|&row| (&self.task.rows[row].evidence, self.task.rows[row].label));
-        self.has_names().then(|| Familiarity::new(labelled, self.task.head.taxonomy().categories().len()))
+        let labelled = rows.iter().map(|&row| (&self.problem.rows[row].evidence, self.problem.rows[row].label));
+        self.has_names().then(|| Familiarity::new(labelled, self.problem.head.taxonomy().categories().len()))
     }
 
-    fn validate(&self, heads: &[Learned], inputs: Option<Inputs>) -> Result<Validation> {
-        Validation::new(self.task.head, self.task.rows, self.folds, heads, inputs)
+    fn validate(&self, heads: &[Learned], inputs: Option<InputSet>) -> Result<Validation> {
+        Validation::new(self.problem.head, self.problem.rows, self.folds, heads, inputs)
     }
 
     fn check(&self, validation: &Validation) -> Check {
@@ -136,7 +137,7 @@ impl Search<'_> {
         }
     }
 
-    fn reporter(&self, task: crate::Task<'static>, total: usize) -> impl FnMut(usize) {
+    fn reporter(&self, task: Task<'static>, total: usize) -> impl FnMut(usize) {
         let mut done = 0;
         move |rows| {
             if let Some(progress) = self.progress.filter(|_| done < total) {

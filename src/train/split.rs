@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Row;
-use crate::encoders::Encoder;
+use crate::Input;
 
 /// With fewer rows, validation would be all noise.
 const FEWEST_ROWS: usize = 30;
@@ -25,8 +25,8 @@ pub fn folds(rows: &[Row], seed: u64) -> Vec<Fold> {
     let mut group_of = HashMap::new();
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, Row { evidence, .. }) in rows.iter().enumerate() {
-        let vector = evidence.vector(Some(Encoder::Photo)).or(evidence.features.as_ref()).map(Vec::as_slice);
-        let title = evidence.title.as_ref().map(|title| title.to_lowercase());
+        let vector = evidence.channels().next().and_then(|channel| evidence.vector(channel)).map(Vec::as_slice);
+        let title = evidence.text(Input::Title).map(str::to_lowercase);
         let key =
             blake3::hash(title.as_ref().map_or(bytemuck::cast_slice(vector.unwrap_or_default()), String::as_bytes));
         let group = *group_of.entry(key).or_insert(groups.len());

@@ -9,7 +9,7 @@ use super::split::Fold;
 use crate::Result;
 use crate::encoders::dot;
 use crate::head::learned::Learned;
-use crate::head::{Calibration, Head, Inputs, PathScores};
+use crate::head::{Calibration, Head, InputSet, PathScores};
 use crate::taxonomy::Taxonomy;
 
 /// With fewer validation rows, inputs are left uncalibrated.
@@ -23,9 +23,9 @@ const PROMISED_PRECISION: f64 = 0.9;
 const LEAST_VARIETY: f32 = 0.2;
 
 /// Scores of rows, each from a head that was not fitted to it.
-pub struct Validation(Vec<Scored>);
+pub struct Validation(Vec<ScoredRow>);
 
-struct Scored {
+struct ScoredRow {
     label: usize,
     /// For each category, the score of the path that ends there.
     totals: Vec<f32>,
@@ -34,17 +34,17 @@ struct Scored {
 impl Validation {
     /// Scores each fold's validation rows with that fold's head, or with no `heads` from names alone. With `inputs`,
     /// takes only the rows that have those, cut down to them.
-    pub fn new(head: &Head, rows: &[Row], folds: &[Fold], heads: &[Learned], inputs: Option<Inputs>) -> Result<Self> {
+    pub fn new(head: &Head, rows: &[Row], folds: &[Fold], heads: &[Learned], inputs: Option<InputSet>) -> Result<Self> {
         let score = |(fold, row): (usize, usize)| {
-            let Row { evidence, label, .. } = &rows[row];
-            let evidence = evidence.only(inputs.unwrap_or(Inputs::Both));
-            (inputs.is_none() || evidence.inputs() == inputs).then(|| {
-                let names = head.name_scores(&evidence)?;
+            let row = &rows[row];
+            let evidence = row.evidence.only(inputs.unwrap_or(row.evidence.inputs()));
+            inputs.is_none_or(|inputs| evidence.inputs() == inputs).then(|| {
+                let names = row.name_scores(head, &evidence)?;
                 let totals = match heads.get(fold) {
-                    Some(learned) => learned.score(head.taxonomy(), &evidence, &names)?.totals,
+                    Some(learned) => learned.score(head.taxonomy(), &head.parameters, &evidence, &names)?.totals,
                     None => names,
                 };
-                Ok(Scored { label: *label, totals })
+                Ok(ScoredRow { label: row.label, totals })
             })
         };
         let places =
@@ -58,7 +58,7 @@ impl Validation {
 
     /// The share of rows whose label is among their `top` paths.
     pub fn accuracy(&self, top: usize) -> f64 {
-        let rank = |Scored { label, totals }: &Scored| {
+        let rank = |ScoredRow { label, totals }: &ScoredRow| {
             totals
                 .iter()
                 .enumerate()
@@ -88,7 +88,7 @@ impl Validation {
             return None;
         }
         let (_, calibration) = CURVES.map(|curve| self.curved(curve)).into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let outcomes = |row: &Scored| {
+        let outcomes = |row: &ScoredRow| {
             let through = PathScores::of_endings(calibration.apply(&row.totals)).distribution(taxonomy).through;
             let is_right = |deepest| taxonomy.lineage(row.label).any(|category| category == deepest);
             THRESHOLDS.map(|threshold| through.iter().rposition(|&p| p >= threshold).map(is_right))
@@ -109,7 +109,7 @@ impl Validation {
     /// The Brier score with this curve, and the sharpness at which the best path's mean probability equals the share of
     /// rows where it is right.
     fn curved(&self, curve: f32) -> (f32, Calibration) {
-        let bend = Calibration { curve, ..Calibration::NONE };
+        let bend = Calibration { sharpness: 1.0, curve, confident: 1.0 };
         let rows: Vec<_> = self.0.par_iter().map(|row| (row.label, bend.apply(&row.totals))).collect();
         // Summed in order, so that runs repeat exactly on any number of threads.
         let mean = |sharpness: f32, of: fn(usize, Vec<f32>) -> f32| {

@@ -1,74 +1,96 @@
-//! The encoders. A worker holds one.
+//! A model's files as they arrive, and the one encoder that a worker holds.
+
+use std::collections::BTreeMap;
 
 use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
 
-use super::model::Weights;
-use super::{device, from_js, to_js};
-use crate::encoders::{self, Pixels};
-use crate::head::names::texts;
+use super::{device, from_js};
+use crate::encoders::{Encoder, PhotoEncoder, TextEncoder};
+use crate::format::{ModelFile, Part, Weights, unusable};
+use crate::listing::Modality;
+use crate::pixels::Pixels;
 use crate::{Error, text};
 
-/// A canvas's pixels, as the photo encoder takes them.
-#[cfg(not(feature = "webgpu"))]
+/// The arrays of a model's parts, gathered from their files.
 #[wasm_bindgen]
-pub fn squash(width: u32, height: u32, rgba: Vec<u8>) -> Result<Vec<u8>, Error> {
-    Pixels::from_rgba(width, height, rgba).map(Pixels::into_bytes)
-}
-
-/// Whether a file is a JPEG that lacks its end.
-#[cfg(not(feature = "webgpu"))]
-#[wasm_bindgen(js_name = isCutOffJpeg)]
-pub fn is_cut_off_jpeg(file: &[u8]) -> bool {
-    encoders::is_cut_off_jpeg(file)
-}
-
-/// Turns pixels into a vector.
-#[wasm_bindgen]
-pub struct PhotoEncoder(encoders::PhotoEncoder);
+#[derive(Default)]
+pub struct Parts(BTreeMap<Part, Weights>);
 
 #[wasm_bindgen]
-impl PhotoEncoder {
-    /// Takes the weights over.
+impl Parts {
+    /// With no arrays yet.
     #[wasm_bindgen(constructor)]
-    pub fn new(weights: Weights) -> Result<PhotoEncoder, Error> {
-        encoders::PhotoEncoder::load(weights.0, &device()?).map(Self)
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Unpacks one of a part's files, unless its content is not what its name says.
+    pub fn add(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Part")] part: JsValue,
+        name: &str,
+        file: &[u8],
+    ) -> Result<bool, Error> {
+        if ModelFile::of(file).name != name {
+            return Ok(false);
+        }
+        let (part, arrays) = (from_js(part)?, Weights::unpack(file)?);
+        let joined = self.take(part).joined(arrays);
+        self.0.insert(part, joined);
+        Ok(true)
+    }
+}
+
+impl Parts {
+    pub(super) fn take(&mut self, part: Part) -> Weights {
+        self.0.remove(&part).unwrap_or_default()
+    }
+}
+
+/// An encoder, ready to run.
+#[wasm_bindgen]
+pub struct LoadedEncoder(Loaded);
+
+enum Loaded {
+    Text(Box<TextEncoder>),
+    Photo(Box<PhotoEncoder>),
+}
+
+#[wasm_bindgen]
+impl LoadedEncoder {
+    /// Takes its weights out of the parts.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "EncoderName")] encoder: JsValue,
+        parts: &mut Parts,
+    ) -> Result<Self, Error> {
+        let (encoder, device): (Encoder, _) = (from_js(encoder)?, device()?);
+        let weights = parts.take(encoder.traits().part);
+        Ok(Self(match encoder.modality() {
+            Modality::Text => Loaded::Text(TextEncoder::load(encoder, weights, &device)?.into()),
+            Modality::Image => Loaded::Photo(PhotoEncoder::load(weights, &device)?.into()),
+        }))
+    }
+
+    /// Each text's vector, which is empty for a blank one.
+    #[wasm_bindgen(js_name = encodeTexts)]
+    pub async fn encode_texts(&self, texts: Vec<String>) -> Result<Vec<Float32Array>, Error> {
+        let texts: Vec<_> = texts.iter().map(|text| text::title(text)).collect();
+        let mut vectors = self.text()?.encode(&Vec::from_iter(texts.iter().flatten())).await?.into_iter();
+        Ok(texts.iter().map(|text| text.as_ref().and_then(|_| vectors.next()).unwrap_or_default()[..].into()).collect())
     }
 
     /// The vector of what `squash` or `decodePhoto` gave.
-    pub async fn encode(&self, pixels: Vec<u8>) -> Result<Vec<f32>, Error> {
-        self.0.encode(&Pixels::from_bytes(pixels)?).await
+    #[wasm_bindgen(js_name = encodePhoto)]
+    pub async fn encode_photo(&self, pixels: Vec<u8>) -> Result<Vec<f32>, Error> {
+        let Loaded::Photo(encoder) = &self.0 else { return Err(unusable("photo encoder")) };
+        encoder.encode(&Pixels::from_bytes(pixels)?).await
     }
 }
 
-/// Turns titles and category names into vectors. JavaScript has a `TextEncoder` of its own.
-#[wasm_bindgen]
-pub struct TextModel(pub(super) encoders::TextEncoder);
-
-#[wasm_bindgen]
-impl TextModel {
-    /// Takes the weights of small or large text over.
-    #[wasm_bindgen(constructor)]
-    pub fn new(encoder: JsValue, weights: Weights) -> Result<TextModel, Error> {
-        encoders::TextEncoder::load(from_js(encoder)?, weights.0, &device()?).map(Self)
-    }
-
-    /// Each title's vector, or `null` for a blank one.
-    #[wasm_bindgen(js_name = encodeTitles, unchecked_return_type = "(Float32Array | null)[]")]
-    pub async fn encode_titles(&self, titles: Vec<String>) -> Result<Vec<JsValue>, Error> {
-        let titles: Vec<_> = titles.iter().map(|title| text::title(title)).collect();
-        let mut vectors = self.0.encode(&Vec::from_iter(titles.iter().flatten())).await?.into_iter();
-        let vector = |title: &Option<_>| match title.as_ref().and_then(|_| vectors.next()) {
-            Some(vector) => Float32Array::from(&vector[..]).into(),
-            None => to_js(&()),
-        };
-        Ok(titles.iter().map(vector).collect())
-    }
-
-    /// For each category's texts, its vector, one after another.
-    #[wasm_bindgen(js_name = encodeNames)]
-    pub async fn encode_names(&self, texts: JsValue) -> Result<Vec<f32>, Error> {
-        let vectors = texts::encode(&self.0, &from_js::<Vec<_>>(texts)?).await?;
-        Ok(vectors.iter().flat_map(|vectors| texts::combine(vectors)).collect())
+impl LoadedEncoder {
+    pub(super) fn text(&self) -> Result<&TextEncoder, Error> {
+        if let Loaded::Text(encoder) = &self.0 { Ok(encoder) } else { Err(unusable("text encoder")) }
     }
 }

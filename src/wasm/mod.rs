@@ -9,8 +9,12 @@ mod catalogue;
 mod encoders;
 #[cfg(feature = "wasm-cpu")]
 mod engine;
+#[cfg(feature = "wasm-cpu")]
+mod helpers;
 #[cfg(feature = "tools")]
 mod tools;
+#[cfg(feature = "wasm-cpu")]
+mod vectors;
 #[cfg(feature = "webgpu")]
 mod webgpu;
 
@@ -20,6 +24,13 @@ use wasm_bindgen::prelude::*;
 pub use webgpu::device;
 
 use crate::Error;
+
+/// Lets the declarations of the exports name the types that `src/typescript.rs` generates.
+#[wasm_bindgen(typescript_custom_section)]
+const IMPORTS: &str = r#"import type {
+    Answer, Corrections, EncodedListing, EncoderName, Failure, Manifest, Modality, Needs, Opening, Options, Part, Plan,
+    Quality, Saved,
+} from "../js/generated.js";"#;
 
 /// Where encoders run.
 #[cfg(all(feature = "engine", not(feature = "webgpu")))]

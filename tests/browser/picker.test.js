@@ -195,3 +195,14 @@ test("while 5,000 raw categories are read, the page stays responsive and shows t
   await first("Kettles");
   assert.ok(milliseconds < 50, `${milliseconds} ms`);
 });
+
+test("a raw taxonomy is fetched once, and what lies under a placeholder can be chosen", async (t) => {
+  writeFileSync(join(scratch, "tree.csv"), "path\nMugs\nUncategorized\nUncategorized > Kites\n");
+  const { page, title, first, downloads } = await visitForm(t, 'taxonomy="scratch/tree.csv" any-level');
+  await title.fill("Stunt kite");
+  await first("Kites");
+  await page.locator("[part~=summary]").click();
+  await page.locator("[part~=search]").fill("uncategorized");
+  await page.locator("[part~=item]", { hasText: /Kites/ }).waitFor();
+  assert.deepEqual([await page.locator("[part~=item]").count(), downloads("tree.csv")], [1, 1]);
+});

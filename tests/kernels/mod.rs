@@ -1,7 +1,9 @@
 //! Each kernel against plain burn, on any device. `native` runs this on the CPU, and `web.rs` in a browser.
 
-use aislewise::encoders::{dot, noise, read_back, tiny_photo_vector};
-use aislewise::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, tensor};
+use aislewise::internal::encoders::{
+    Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, dot, noise, read_back, tensor,
+    tiny_photo_vector,
+};
 use burn::tensor::{Device, Tensor};
 
 /// Rounding activations to 8 bits costs about 0.7% on average, and this bounds the worst row.

@@ -8,5 +8,5 @@ use wasm_bindgen::prelude::*;
 /// Resolves to the cases that failed.
 #[wasm_bindgen(js_name = kernelFailures)]
 pub async fn kernel_failures() -> Result<Vec<String>, aislewise::Error> {
-    Ok(kernels::failures(&aislewise::wasm::device()?).await)
+    Ok(kernels::failures(&aislewise::internal::encoders::device()?).await)
 }

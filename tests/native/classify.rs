@@ -84,6 +84,24 @@ fn a_killed_run_leaves_the_input_alone_and_resumes() {
     assert_eq!(scratch.read("rows.csv"), scratch.read("whole.csv"));
 }
 
+#[test]
+fn a_catalogue_that_is_changed_during_the_run_is_not_overwritten() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "rows.csv",
+        format!("sku,title\n1,\n{}", String::from_iter((0..2000).map(|at| format!("{at},Mug {at}\n")))),
+    );
+    let mut command = scratch.command(&format!("classify rows.csv -o rows.csv {FLAGS}"));
+    let mut run = command.env("RAYON_NUM_THREADS", "1").stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(run.stderr.take().unwrap()).lines().map_while(Result::ok);
+    log.by_ref().find(|line| line.starts_with("warning")).unwrap();
+    let edited = scratch.read("rows.csv").replace("Mug 1999", "Hat 1999");
+    scratch.write("rows.csv", &edited);
+    let rest = String::from_iter(log);
+    assert!(!run.wait().unwrap().success() && rest.contains("changed"), "{rest}");
+    assert_eq!(scratch.read("rows.csv"), edited);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_input_alone() {

@@ -9,16 +9,15 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant, SystemTime};
 
 use aislewise::Cache;
-use aislewise::encoders::Encoder;
+use aislewise::internal::encoders::{Encoder, unquantized};
 
 use crate::support::{Scratch, fails, server};
 
 const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 
 fn upstream_files() -> PathBuf {
-    let cache = Cache::new().unwrap();
-    cache.unquantized(Encoder::SmallText).unwrap();
-    cache.folder.join("sources").join(REVISION)
+    unquantized(Encoder::SmallText).unwrap();
+    Cache::new().unwrap().folder.join("sources").join(REVISION)
 }
 
 /// Serves what `content` gives for a file's name, at most `limit` bytes a connection. Reports where each read starts.

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use aislewise::encoders::{Encoder, PhotoEncoder, Pixels, TextEncoder, Vector, dot};
-use aislewise::ops::{Plain, Tuned};
-use aislewise::{Cache, ErrorCode};
+use aislewise::ErrorCode;
+use aislewise::internal::encoders::{
+    Encoder, PhotoEncoder, Plain, TextEncoder, Tuned, Vector, dot, quantized, unquantized,
+};
+use aislewise::internal::files::Pixels;
 use burn::tensor::{Device, read_sync};
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,7 +30,7 @@ fn pixels(name: &str) -> Pixels {
 }
 
 fn shipped(encoder: Encoder) -> TextEncoder {
-    TextEncoder::load(encoder, Cache::new().unwrap().quantized(encoder).unwrap(), &Device::flex()).unwrap()
+    TextEncoder::load(encoder, quantized(encoder).unwrap(), &Device::flex()).unwrap()
 }
 
 #[test]
@@ -36,7 +38,7 @@ fn text_vectors_equal_pytorchs() {
     for (encoder, name) in [(Encoder::SmallText, "small_text"), (Encoder::LargeText, "large_text")] {
         let cases: Vec<Case> = reference(name);
         let texts: Vec<_> = cases.iter().map(|case| &case.text).collect();
-        let weights = Cache::new().unwrap().unquantized(encoder).unwrap();
+        let weights = unquantized(encoder).unwrap();
         let plain = TextEncoder::<Plain>::load(encoder, weights, &Device::flex()).unwrap();
         let cosines = |vectors: Vec<Vector>| {
             Vec::from_iter(vectors.iter().zip(&cases).map(|(ours, case)| dot(ours, &case.vector)))
@@ -50,15 +52,15 @@ fn text_vectors_equal_pytorchs() {
 
 #[test]
 fn the_photo_vector_equals_pytorchs() {
-    let (cache, device, expected) = (Cache::new().unwrap(), Device::flex(), reference::<Vector>("photo"));
-    let plain = PhotoEncoder::<Plain>::load(cache.unquantized(Encoder::Photo).unwrap(), &device).unwrap();
+    let (device, expected) = (Device::flex(), reference::<Vector>("photo"));
+    let plain = PhotoEncoder::<Plain>::load(unquantized(Encoder::Photo).unwrap(), &device).unwrap();
     // The reference is of the photo as Pillow squashed it. Our own squashing rounds some pixels the other way.
     for (name, least) in [("mug-squashed.png", 0.9999), ("mug.png", 0.999)] {
         let cosine = dot(&read_sync(plain.encode(&pixels(name))).unwrap(), &expected);
         assert!(cosine >= least, "{name}: {cosine}");
     }
 
-    let shipped = PhotoEncoder::<Tuned>::load(cache.quantized(Encoder::Photo).unwrap(), &device).unwrap();
+    let shipped = PhotoEncoder::<Tuned>::load(quantized(Encoder::Photo).unwrap(), &device).unwrap();
     for name in ["mug.png", "mug-transparent.png", "mug-sideways.jpg"] {
         let cosine = dot(&read_sync(shipped.encode(&pixels(name))).unwrap(), &expected);
         assert!(cosine >= 0.975, "{name}: {cosine}");

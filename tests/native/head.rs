@@ -1,6 +1,5 @@
-use aislewise::encoders::noise;
-use aislewise::head::levels::Levels;
-use aislewise::head::ttc;
+use aislewise::internal::encoders::noise;
+use aislewise::internal::head::{Levels, distribution};
 use proptest::prelude::*;
 
 use crate::support::{parse, seeded, trees};
@@ -23,7 +22,7 @@ proptest! {
         let total: f64 = (0..count).map(|last| (score(last) - highest).exp()).sum();
         let expected = |last| (score(last) - highest).exp() / total;
 
-        let distribution = ttc::distribution(&taxonomy, &logits, &endings);
+        let distribution = distribution(&taxonomy, &logits, &endings);
         for category in 0..count {
             let through: f64 = taxonomy.subtree(category).map(expected).sum();
             prop_assert!((f64::from(distribution.ending[category]) - expected(category)).abs() < 1e-4);

@@ -1,25 +1,26 @@
 //! The native tests, in one program because burn is slow to link. Those that need weights fetch them into the cache.
 
-mod catalogue;
 mod classify;
 mod command_line;
 mod downloads;
 mod encoders;
+#[path = "../files/support.rs"]
+#[allow(dead_code, reason = "the tests of files use the rest")]
+mod files;
 mod head;
 #[path = "../kernels/mod.rs"]
 mod kernels;
 mod languages;
-mod layouts;
 mod model_folder;
 mod names;
 #[cfg(unix)]
 mod outputs;
 mod partial;
 mod photos;
-mod results;
 mod scores;
+mod sharing;
+mod stored_encoders;
 mod support;
-mod taxonomy;
 mod training;
 mod versions;
 

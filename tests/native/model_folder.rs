@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use aislewise::Model;
-use aislewise::model::{Manifest, Part};
+use aislewise::internal::encoders::{Manifest, Part};
 
 use crate::support::Scratch;
 

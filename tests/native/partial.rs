@@ -1,6 +1,5 @@
 //! Examples of a few categories must leave the rest of the tree alone. The listings are model-written.
 
-use aislewise::train::{Settings, train};
 use aislewise::{Cache, Classifier, Listing, Model, Options, Quality, Taxonomy};
 
 use crate::support::{Scratch, parse};
@@ -40,7 +39,7 @@ fn from_names(taxonomy: &Taxonomy) -> Model {
 }
 
 /// How many first paths are wrong, and how many confident ones.
-fn mistakes(classifier: &mut Classifier, kinds: &[(&str, &'static str)]) -> [usize; 2] {
+fn mistakes(classifier: &Classifier, kinds: &[(&str, &'static str)]) -> [usize; 2] {
     let mut counts = [0; 2];
     for (listing, path) in products(&["Fresh"], kinds) {
         let answer = classifier.suggest(&listing, &Options::default()).unwrap();
@@ -50,20 +49,19 @@ fn mistakes(classifier: &mut Classifier, kinds: &[(&str, &'static str)]) -> [usi
     counts
 }
 
-fn assert_taught_and_not_spoilt(mut classifier: Classifier) {
-    let mut names = Classifier::new(from_names(&parse(TREE)));
-    assert!(mistakes(&mut names, &TAUGHT)[0] > 0);
-    assert_eq!(mistakes(&mut classifier, &TAUGHT), [0, 0]);
-    let (before, after) = (mistakes(&mut names, &UNTAUGHT), mistakes(&mut classifier, &UNTAUGHT));
+fn assert_taught_and_not_spoilt(classifier: Classifier) {
+    let names = Classifier::new(from_names(&parse(TREE)));
+    assert!(mistakes(&names, &TAUGHT)[0] > 0);
+    assert_eq!(mistakes(&classifier, &TAUGHT), [0, 0]);
+    let (before, after) = (mistakes(&names, &UNTAUGHT), mistakes(&classifier, &UNTAUGHT));
     assert!(after[0] <= before[0] + 1 && after[1] <= before[1], "{after:?} against {before:?}");
 }
 
 #[test]
 fn training_on_three_categories_leaves_the_others_to_their_names() {
     let (taxonomy, cache) = (parse(TREE), Cache::new().unwrap());
-    let index = |path| taxonomy.categories().iter().position(|category| category.id == path).unwrap();
-    let (listings, labels): (Vec<_>, Vec<_>) = examples().into_iter().map(|(it, path)| (it, index(path))).unzip();
-    let (model, summary) = train(from_names(&taxonomy), &listings, &labels, &Settings::default(), &cache).unwrap();
+    let (listings, labels): (Vec<_>, Vec<_>) = examples().into_iter().unzip();
+    let (model, summary) = from_names(&taxonomy).train(&listings, &labels).unwrap();
     assert_eq!(summary.categories_without_rows, 11);
     let carried = model.carried_over(parse(&format!("Toys > Kites\n{TREE}")), cache).unwrap();
     [model, carried].map(Classifier::new).into_iter().for_each(assert_taught_and_not_spoilt);
@@ -71,7 +69,7 @@ fn training_on_three_categories_leaves_the_others_to_their_names() {
 
 #[test]
 fn corrections_in_three_categories_leave_the_others_to_their_names() {
-    let mut classifier = Classifier::new(from_names(&parse(TREE)));
+    let classifier = Classifier::new(from_names(&parse(TREE)));
     examples().iter().for_each(|(listing, path)| classifier.learn(listing, path).unwrap());
     assert_taught_and_not_spoilt(classifier);
 }

@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
-use aislewise::Cache;
-use aislewise::encoders::{Encoder, PhotoEncoder, Pixels, dot};
+use aislewise::internal::encoders::{Encoder, PhotoEncoder, dot, quantized};
+use aislewise::internal::files::Pixels;
 use burn::tensor::{Device, read_sync};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageFormat};
@@ -49,10 +49,10 @@ fn fine_stripes_become_grey_and_too_many_pixels_are_refused() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn photos_from_other_programs_give_the_same_vector() {
-    let Some(folder) = shared("inputs/photos") else { return };
-    let encoder: PhotoEncoder =
-        PhotoEncoder::load(Cache::new().unwrap().quantized(Encoder::Photo).unwrap(), &Device::flex()).unwrap();
+    let folder = shared("inputs/photos");
+    let encoder: PhotoEncoder = PhotoEncoder::load(quantized(Encoder::Photo).unwrap(), &Device::flex()).unwrap();
     let vector = |path| Pixels::decode(&std::fs::read(path).unwrap()).map(|it| read_sync(encoder.encode(&it)).unwrap());
     let plain = vector(folder.join("plain.png")).unwrap();
     for file in folder.read_dir().unwrap().flatten() {

@@ -1,5 +1,5 @@
-use aislewise::eval::Outcome;
-use aislewise::taxonomy::Labels;
+use aislewise::internal::files::Labels;
+use aislewise::internal::head::Outcome;
 use aislewise::{Answer, ErrorCode, Scores, Step, Suggestion};
 
 use crate::support::{SHOP, parse};

@@ -1,10 +1,8 @@
 use std::fs;
 
-use aislewise::encoders::noise;
-use aislewise::eval::evaluate;
-use aislewise::model::{Manifest, Part};
-use aislewise::train::{Settings, train};
-use aislewise::{Cache, Classifier, Decoding, Listing, Model, Options, Quality};
+use aislewise::internal::encoders::{Manifest, Part, noise};
+use aislewise::internal::head::Memo;
+use aislewise::{Cache, Classifier, Listing, Model, Options, Quality};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
@@ -66,7 +64,7 @@ fn the_taxonomy_can_come_from_the_rows_and_a_seed_repeats_a_run() {
     let head = |seed| {
         let (_, log) = scratch.run(&format!("train train.csv -o model --seed {seed}"));
         assert!(log.contains("On 100 rows that were set aside: 100.0% right") && log.contains("8 categories"), "{log}");
-        manifest(&scratch, "model").parts[&Part::Head].clone()
+        manifest(&scratch, "model").parts[&Part::Learned].clone()
     };
     let [first, again, other] = [1, 1, 2].map(head);
     assert!(first == again && first != other);
@@ -122,26 +120,27 @@ fn a_failed_run_names_the_row_and_leaves_the_earlier_model() {
 }
 
 #[test]
-fn vectors_are_encoded_once_and_survive_a_killed_run() {
+fn vectors_are_encoded_once_and_a_damaged_cache_costs_only_time() {
     let scratch = shop();
     scratch.run("build shop.txt -o model");
     let eval = || {
-        let output = scratch
-            .command("eval test.csv --model model --json")
-            .env("AISLEWISE_CACHE", scratch.path("cache"))
-            .output();
-        let file =
-            fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path().with_extension("bin");
-        (output.unwrap().stdout, fs::read(&file).unwrap(), file)
+        let mut command = scratch.command("eval test.csv --model model --json");
+        command.env("AISLEWISE_CACHE", scratch.path("cache")).output().unwrap().stdout
     };
-    let (scores, records, file) = eval();
-    assert!(!scores.is_empty() && eval() == (scores.clone(), records.clone(), file.clone()));
-    // One record damaged, and the last one cut short: only those two are encoded again.
-    let mut broken = records[..records.len() - 100].to_vec();
-    broken[100] ^= 0x40;
-    fs::write(file, broken).unwrap();
-    let (again, mended, _) = eval();
-    assert_eq!((again, mended.len()), (scores, records.len() / 20 * 21));
+    let scores = eval();
+    let file = fs::read_dir(scratch.path("cache/vectors")).unwrap().next().unwrap().unwrap().path();
+    let whole = fs::read(&file).unwrap();
+    let with_flips = whole.iter().enumerate().map(|(at, byte)| if at % 1000 == 999 { !byte } else { *byte });
+    for content in [with_flips.collect(), whole[..whole.len() / 2].to_vec(), b"junk".to_vec(), whole] {
+        fs::write(&file, content).unwrap();
+        assert!(!scores.is_empty() && eval() == scores);
+        assert_eq!(Memo::open(file.clone()).count(), 20);
+    }
+
+    // It is the cache that answers: other vectors in it give other scores.
+    let key = |number: usize| blake3::hash(format!("{} model {number}", BRANDS[number % 5].0).as_bytes());
+    Memo::open(file).put_all((100..120).map(|number| (key(number).as_bytes()[..16].to_vec(), noise(1, 384, 0.1))));
+    assert_ne!(eval(), scores);
 }
 
 #[test]
@@ -161,7 +160,7 @@ fn heads_train_on_another_backbones_vectors() {
     }
     scratch.run("train train.csv --features train.safetensors -o model");
     assert_eq!(scratch.json("eval test.csv --features test.safetensors --model model --json")["exact_match"], 1.0);
-    assert_eq!(Vec::from_iter(manifest(&scratch, "model").parts.into_keys()), [Part::Taxonomy, Part::Head]);
+    assert_eq!(Vec::from_iter(manifest(&scratch, "model").parts.into_keys()), [Part::Taxonomy, Part::Learned]);
     scratch.fails("eval test.csv --features train.safetensors --model model", &["100 rows and the catalogue 20"]);
     scratch.fails("suggest --title Mug --model model", &["reads features of 10 values"]);
 }
@@ -210,13 +209,11 @@ fn labels_that_do_not_match_the_listings_are_an_error() {
     let (cache, options) = (Cache::new().unwrap(), Options::default());
     let model = || Model::from_names(parse(SHOP), Some(Quality::Compact), cache.clone()).unwrap();
     let listings = ["Mug", "Hat"].map(|title| Listing { title: Some(title.into()), ..Listing::default() });
-    for (labels, expected) in [(&[0][..], "2 listings, but labels for 1"), (&[0, 0, 0], "for 3"), (&[0, 99], "index 1")]
-    {
-        let error = train(model(), &listings, labels, &Settings::default(), &cache).map(drop).unwrap_err();
-        assert!(error.to_string().contains(expected), "{error}");
-    }
-    for (labels, expected) in [(vec![], "labels for 0"), (vec![vec![0], vec![]], "index 1 has no label")] {
-        let outcomes = evaluate(&mut Classifier::new(model()), (&listings, &labels), &options, Decoding::Exact, |_| ());
-        assert!(outcomes.unwrap_err().to_string().contains(expected));
+    let cases = [(&["Men"][..], "2 listings, and labels for 1"), (&[], "for 0"), (&["Men", "Hats"], "index 1")];
+    for (labels, expected) in cases {
+        let trained = model().train(&listings, labels).map(drop);
+        for outcome in [trained, Classifier::new(model()).evaluate(&listings, labels, &options).map(drop)] {
+            assert!(outcome.unwrap_err().to_string().contains(expected), "{expected}");
+        }
     }
 }

@@ -1,31 +1,14 @@
 //! Upstream checkpoints, renamed and quantized into our encoders' weights.
 
-use std::collections::BTreeMap;
-
-use super::checkpoint::Checkpoint;
 use super::rounding::{self, Moments};
-use super::sources::Source;
-use super::{Cache, files, vocabulary};
-use crate::encoders::{Config, Encoder, Pixels};
-use crate::language::Scripts;
-use crate::format::{Tokens, Weights, unusable};
-use crate::ops::QuantizedMatrix;
-use crate::{Result, Task};
+use super::{Changes, Checkpoint, Conversion, FINEST, vocabulary};
+use crate::Result;
+use crate::encoders::{Architecture, Bits, Config};
+use crate::format::{Tokens, Weights};
+use crate::pixels::Pixels;
+use crate::script::Scripts;
 
-/// Part of the cache's keys. Raise it with any change here that alters the weights.
-pub const RECIPE: u32 = 7;
-
-/// About how many bits a value takes in a model's files.
-#[derive(Clone, Copy)]
-struct Bits {
-    /// For the token table, or the patch layer.
-    input: f32,
-    layers: f32,
-}
-
-const FINEST: Bits = Bits { input: QuantizedMatrix::FINEST, layers: QuantizedMatrix::FINEST };
-
-/// An error in a value matters more than one in a query or a key.
+/// The bits that a row gets beyond its layer's. An error in a value matters more than one in a query or a key.
 fn extra_bits(layer: &str, row: usize, width: usize) -> f32 {
     match layer.rsplit('.').next() {
         Some("qkv") if row < 2 * width => -0.75,
@@ -34,11 +17,6 @@ fn extra_bits(layer: &str, row: usize, width: usize) -> f32 {
         _ => 0.0,
     }
 }
-
-const MINILM: Config =
-    Config { layers: 6, width: 384, mlp_width: 1536, heads: 12, positions: 128, epsilon: 1e-12, thinning: None };
-const SIGLIP: Config =
-    Config { layers: 12, width: 768, mlp_width: 3072, heads: 12, positions: 64, epsilon: 1e-6, thinning: None };
 
 /// Upstream's names for a block's layers.
 struct BlockNames {
@@ -50,7 +28,7 @@ struct BlockNames {
     mlp_out: &'static str,
 }
 
-const MINILM_BLOCK: BlockNames = BlockNames {
+const BERT_BLOCK: BlockNames = BlockNames {
     attention_norm: "attention.output.LayerNorm",
     qkv: ["attention.self.query", "attention.self.key", "attention.self.value"],
     attention_out: "attention.output.dense",
@@ -68,64 +46,37 @@ const SIGLIP_BLOCK: BlockNames = BlockNames {
     mlp_out: "mlp.fc2",
 };
 
-/// For some linear layers, by name, a matrix to add to upstream's.
-pub type Changes = BTreeMap<String, Vec<f32>>;
-
-pub fn convert(
-    encoder: Encoder,
-    quantized: bool,
-    changes: &Changes,
-    scripts: &Scripts,
-    cache: &Cache,
-) -> Result<Weights> {
-    let (config, bits) = match encoder {
-        Encoder::SmallText => (MINILM, Bits { input: 3.0, layers: 4.0 }),
-        Encoder::LargeText => (Config { thinning: Some((2, 52)), ..SIGLIP }, Bits { input: 2.75, layers: 4.0 }),
-        Encoder::Photo => {
-            (Config { positions: Pixels::PATCHES, thinning: Some((3, 160)), ..SIGLIP }, Bits { layers: 4.85, ..FINEST })
-        }
-    };
-    let source = Source::of(encoder);
-    let tokenizer = || {
-        let json = files::read(&source.fetch(&source.tokenizer, cache)?, 64 << 20)?;
-        serde_json::from_slice(&json).map_err(|_| unusable("tokenizer"))
-    };
-    let pass = |bits, moments, on_layer: &dyn Fn(usize)| {
-        let checkpoint = Checkpoint::open(source.fetch(&source.weights, cache)?)?;
-        let mut converter =
-            Converter { checkpoint, weights: config.to_weights(), config, bits, moments, changes, on_layer };
-        match encoder {
-            Encoder::SmallText => converter.small_text(tokenizer()?),
-            Encoder::LargeText => converter.large_text(tokenizer()?, scripts),
-            Encoder::Photo => converter.photo(),
-        }
-        .map(|()| converter.weights)
-    };
-    let report = |done: usize| cache.report(Task::Quantize, done as u64, config.layers as u64);
-    if !quantized {
-        return pass(None, Moments::new(), &report);
-    }
-    if encoder == Encoder::LargeText && !scripts.is_empty() {
-        return Ok(cache.quantized(encoder)?.joined(pass(Some(bits), Moments::new(), &report)?));
-    }
-    let draft = pass(Some(FINEST), Moments::new(), &|_| report(0))?;
-    pass(Some(bits), rounding::moments(encoder, draft)?, &report)
-}
-
-struct Converter<'a> {
-    checkpoint: Checkpoint,
+pub struct Converter<'a> {
+    checkpoint: &'a dyn Checkpoint,
+    architecture: Architecture,
     weights: Weights,
     config: Config,
+    /// With none, the weights stay in `f32`.
     bits: Option<Bits>,
     /// A layer that has none is rounded to the nearest steps.
     moments: Moments,
     changes: &'a Changes,
-    /// Hears how many blocks are done.
-    on_layer: &'a dyn Fn(usize),
+    on_block: &'a dyn Fn(usize),
 }
 
-impl Converter<'_> {
-    fn small_text(&mut self, tokenizer: serde_json::Value) -> Result<()> {
+impl<'a> Converter<'a> {
+    pub fn new(conversion: Conversion<'a>, bits: Option<Bits>, moments: Moments) -> Self {
+        let Conversion { encoder, checkpoint, changes, on_block } = conversion;
+        let (architecture, config) = (encoder.traits().architecture, encoder.traits().config);
+        Self { checkpoint, architecture, weights: config.to_weights(), config, bits, moments, changes, on_block }
+    }
+
+    /// With any `scripts`, it converts only the vocabulary.
+    pub fn run(mut self, scripts: &Scripts) -> Result<Weights> {
+        match self.architecture {
+            Architecture::Bert => self.bert(self.checkpoint.tokenizer()?),
+            Architecture::SiglipText => self.siglip_text(self.checkpoint.tokenizer()?, scripts),
+            Architecture::SiglipVision => self.siglip_vision(),
+        }?;
+        Ok(self.weights)
+    }
+
+    fn bert(&mut self, tokenizer: serde_json::Value) -> Result<()> {
         let Config { width, positions, .. } = self.config;
         let tokens = self.checkpoint.tensor("embeddings.word_embeddings.weight")?;
         // Every token has type 0, so that type's vector can live in the positions.
@@ -134,10 +85,10 @@ impl Converter<'_> {
         let places = places.iter().zip(token_type.iter().cycle()).map(|(place, token_type)| place + token_type);
         self.embeddings(tokenizer, false, &tokens, &Vec::from_iter(places.take(positions * width)));
         self.norm("norm", "embeddings.LayerNorm")?;
-        self.blocks("encoder.layer", &MINILM_BLOCK)
+        self.blocks("encoder.layer", &BERT_BLOCK)
     }
 
-    fn large_text(&mut self, mut tokenizer: serde_json::Value, scripts: &Scripts) -> Result<()> {
+    fn siglip_text(&mut self, mut tokenizer: serde_json::Value, scripts: &Scripts) -> Result<()> {
         let kept = vocabulary::prune(&mut tokenizer, scripts);
         let tokens = self.checkpoint.rows("text_model.embeddings.token_embedding.weight", &kept, self.config.width)?;
         self.embeddings(tokenizer, true, &tokens, &self.weight("text_model.embeddings.position_embedding")?);
@@ -150,7 +101,7 @@ impl Converter<'_> {
         self.blocks("text_model.encoder.layers", &SIGLIP_BLOCK)
     }
 
-    fn photo(&mut self) -> Result<()> {
+    fn siglip_vision(&mut self) -> Result<()> {
         let width = self.config.width;
         // Upstream keeps each channel of a patch together; pixels come with the channels interleaved.
         let planar = self.weight("vision_model.embeddings.patch_embedding")?;
@@ -190,7 +141,7 @@ impl Converter<'_> {
             self.norm(&ours("mlp_norm"), &theirs(names.mlp_norm))?;
             self.linear(&ours("mlp_in"), &[theirs(names.mlp_in)])?;
             self.linear(&ours("mlp_out"), &[theirs(names.mlp_out)])?;
-            (self.on_layer)(layer + 1);
+            (self.on_block)(layer + 1);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use burn::module::{Module, ModuleVisitor, Param};
 use burn::tensor::Tensor;
 
 /// Each parameter of each linear layer, in order, with the layer's name in the weights: its path in the module.
-pub fn parameters(encoder: &impl Module) -> Vec<(String, Tensor<2>)> {
+pub fn layer_tensors(encoder: &impl Module) -> Vec<(String, Tensor<2>)> {
     let mut gatherer = Gatherer::default();
     encoder.visit(&mut gatherer);
     gatherer.found

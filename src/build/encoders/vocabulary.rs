@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use crate::language::{Script, Scripts};
+use crate::script::{Script, Scripts};
 
 /// Makes a `tokenizer.json` cut texts at `positions`, pad only if asked to, and load without the converter.
 pub fn finish(mut tokenizer: Value, positions: usize, padded: bool) -> String {

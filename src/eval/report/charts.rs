@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::percent;
 
@@ -48,7 +48,7 @@ impl Axis {
             .map(|at| (at, format!("{:.0}%", 100.0 * at)))
     }
 
-    fn upright(self) -> Markup {
+    fn upright(self) -> Html {
         html! {
             @for (at, label) in self.ticks() {
                 line.grid x1=(LEFT) x2=(RIGHT) y1=(self.y(at)) y2=(self.y(at)) {}
@@ -58,7 +58,7 @@ impl Axis {
         }
     }
 
-    fn level(self) -> Markup {
+    fn level(self) -> Html {
         html! {
             @for (at, label) in self.ticks() { text x=(self.x(at)) y=(BOTTOM + 18.0) { (label) } }
             text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 40.0) { (self.title) }
@@ -67,7 +67,7 @@ impl Axis {
 }
 
 /// A group of bars for each label.
-pub fn bars(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
+pub fn bars(labels: &[String], series: &[Series<Vec<f64>>]) -> Html {
     let (axis, group) = (Axis { low: 0.0, title: "" }, (RIGHT - LEFT) / labels.len() as f64);
     let width = 0.76 * group / series.len() as f64;
     let frame = html! {
@@ -93,7 +93,7 @@ pub fn bars(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
 }
 
 /// Precision against coverage.
-pub fn curves(series: &[Series<Vec<(f64, f64)>>]) -> Markup {
+pub fn curves(series: &[Series<Vec<(f64, f64)>>]) -> Html {
     const POINTS: usize = 200;
     // The first few rows make a jagged start that says nothing.
     let shown = |curve: &Vec<(f64, f64)>| {
@@ -116,7 +116,7 @@ pub fn curves(series: &[Series<Vec<(f64, f64)>>]) -> Markup {
 }
 
 /// Consistency against accuracy.
-pub fn points(series: &[Series<(f64, f64)>]) -> Markup {
+pub fn points(series: &[Series<(f64, f64)>]) -> Html {
     let across = Axis::around(series.iter().map(|series| series.data.0), "Whole path right");
     let up = Axis::around(series.iter().map(|series| series.data.1), "Consistency");
     chart(series, html! { (up.upright()) (across.level()) }, |_, &(x, y)| {
@@ -127,7 +127,7 @@ pub fn points(series: &[Series<(f64, f64)>]) -> Markup {
 }
 
 /// A spoke for each label.
-pub fn spider(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
+pub fn spider(labels: &[String], series: &[Series<Vec<f64>>]) -> Html {
     let at = |spoke: usize, value: f64| {
         let (sine, cosine) = (TAU * spoke as f64 / labels.len() as f64).sin_cos();
         (tenths(260.0 + 130.0 * value * sine), tenths(160.0 - 130.0 * value * cosine))
@@ -145,7 +145,7 @@ pub fn spider(labels: &[String], series: &[Series<Vec<f64>>]) -> Markup {
 }
 
 /// Draws each series in its colour on `frame`, with a legend if there are several.
-fn chart<T>(series: &[Series<T>], frame: Markup, draw: impl Fn(usize, &T) -> Markup) -> Markup {
+fn chart<T>(series: &[Series<T>], frame: Html, draw: impl Fn(usize, &T) -> Html) -> Html {
     let coloured = || series.iter().zip(COLOURS.iter().cycle());
     html! {
         svg viewBox="0 0 520 320" role="img" {

@@ -4,7 +4,7 @@ mod charts;
 mod tables;
 
 use charts::Series;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::scores::precision_curve;
 use super::{Outcome, Scores};
@@ -45,7 +45,7 @@ pub fn render(catalogue: &str, entries: &[Entry]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Category report: " (catalogue) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("style.css"))) }
             }
             body {
                 h1 { "How well categories are suggested" }
@@ -71,7 +71,7 @@ pub fn render(catalogue: &str, entries: &[Entry]) -> String {
     page.into_string()
 }
 
-fn comparison(entries: &[Entry]) -> Markup {
+fn comparison(entries: &[Entry]) -> Html {
     let names = MEASURES.map(|(name, _)| name.to_owned());
     let measures = series(entries, |entry| MEASURES.map(|(_, of)| of(&entry.scores)).to_vec());
     let points = series(entries, |entry| (entry.scores.exact_match, entry.scores.consistency));
@@ -89,7 +89,7 @@ fn series<T>(entries: &[Entry], of: impl Fn(&Entry) -> T) -> Vec<Series<'_, T>> 
     entries.iter().map(|entry| Series { name: &entry.name, data: of(entry) }).collect()
 }
 
-fn section(title: &str, explanation: &str, content: Markup) -> Markup {
+fn section(title: &str, explanation: &str, content: Html) -> Html {
     html! { section { h2 { (title) } p { (explanation) } (content) } }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{Entry, MEASURES, percent};
 use crate::eval::Outcome;
@@ -12,7 +12,7 @@ use crate::eval::scores::Tally;
 const LISTED: usize = 12;
 const DISPUTED_LISTED: usize = 30;
 
-pub fn summary(entries: &[Entry]) -> Markup {
+pub fn summary(entries: &[Entry]) -> Html {
     let headings = ["Model"].into_iter().chain(MEASURES.map(|(name, _)| name)).chain(["Calibration error"]);
     let row = |Entry { name, scores, .. }: &Entry| {
         let figures = MEASURES.map(|(_, of)| of(scores)).into_iter().chain([scores.calibration_error]).map(percent);
@@ -29,7 +29,7 @@ pub fn summary(entries: &[Entry]) -> Markup {
 }
 
 /// A heat map.
-pub fn gains(entries: &[Entry]) -> Markup {
+pub fn gains(entries: &[Entry]) -> Html {
     html! {
         .scroll { table.gains {
             tr { th {} @for entry in &entries[1..] { th { (entry.name) } } }
@@ -44,7 +44,7 @@ pub fn gains(entries: &[Entry]) -> Markup {
     }
 }
 
-pub fn confusions(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
+pub fn confusions(Entry { taxonomy, outcomes, .. }: &Entry) -> Html {
     let mut counts = BTreeMap::<_, usize>::new();
     for Outcome { label, path, .. } in outcomes {
         if let Some(&suggested) = path.last().filter(|&suggested| suggested != label) {
@@ -59,7 +59,7 @@ pub fn confusions(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
     table(&["Labelled", "Suggested", "Rows"], pairs.into_iter().take(LISTED).map(row))
 }
 
-pub fn weakest(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
+pub fn weakest(Entry { taxonomy, outcomes, .. }: &Entry) -> Html {
     let mut tallies = BTreeMap::<_, Tally>::new();
     for Outcome { label, path, .. } in outcomes {
         tallies.entry(*label).or_default().count(path.last() == Some(label));
@@ -73,7 +73,7 @@ pub fn weakest(Entry { taxonomy, outcomes, .. }: &Entry) -> Markup {
     table(&["Category", "Rows", "Right"], weak.into_iter().take(LISTED).map(row))
 }
 
-pub fn disputed(Entry { taxonomy, outcomes, rows, labels, .. }: &Entry) -> Markup {
+pub fn disputed(Entry { taxonomy, outcomes, rows, labels, .. }: &Entry) -> Html {
     let disputes = outcomes.iter().zip(rows).zip(labels).filter_map(|((outcome, row), labels)| {
         let sure = outcome.answer.as_ref().ok()?.confident.as_ref()?;
         taxonomy.contradicts(sure.category(), labels).then(|| (row, labels[0], sure))
@@ -95,7 +95,7 @@ pub fn disputed(Entry { taxonomy, outcomes, rows, labels, .. }: &Entry) -> Marku
     }
 }
 
-fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Markup {
+fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Html {
     let rows: Vec<_> = rows.collect();
     html! {
         @if rows.is_empty() { p { b { "None." } } } @else {

@@ -1,24 +1,23 @@
 //! What one text encoder makes of the concepts.
 
-use super::add;
 use crate::Result;
-use crate::encoders::{Encoder, Vector, dot, unit};
-use crate::head::projection::Projection;
+use crate::encoders::{Encoder, Vector, add, dot, unit};
 use crate::format::{Weights, unusable};
+use crate::head::Projection;
 
 /// How many directions are damped.
-pub(super) const AXES: usize = 64;
+pub const AXES: usize = 64;
 
 /// Each concept's vector, in a space in which the wording of a title matters less than what it sells.
 pub struct Concepts {
-    pub(super) whitening: Whitening,
+    pub whitening: Whitening,
     /// The mean of each concept's texts, whitened.
-    pub(super) centres: Projection,
-    pub(super) count: usize,
+    pub centres: Projection,
+    pub count: usize,
 }
 
 /// Damps the directions in which the texts of one concept differ: style, brand, colour, size.
-pub(super) struct Whitening {
+pub struct Whitening {
     pub mean: Vector,
     /// At right angles, and each as long as the root of the share that it takes away.
     pub axes: Vec<Vector>,
@@ -35,9 +34,9 @@ impl Whitening {
 }
 
 impl Concepts {
-    pub(super) fn load(mut weights: Weights, encoder: Encoder) -> Result<Self> {
+    pub fn load(mut weights: Weights, encoder: Encoder) -> Result<Self> {
         let width = encoder.width();
-        let count = *weights.take_words("count")?.first().ok_or_else(|| unusable("count"))? as usize;
+        let count = *weights.take_integers("count")?.first().ok_or_else(|| unusable("count"))? as usize;
         let axes = weights.take_rows("axes", AXES, width)?;
         let whitening = Whitening { mean: weights.take_floats("mean", width)?, axes };
         Ok(Self { whitening, centres: Projection::take(&mut weights, "centres", count, width)?, count })

@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i32x16};
 
-use super::rows::{Lanes, Norm, RUN, Rounded, gelu, lanes, lanes_mut, load, quantize};
+use super::rows::{Lanes, Norm, Rounded, gelu, lanes, lanes_mut, load, quantize};
 use super::tile::{Activation, Tile, as_weights};
 use crate::ops::matrix::PANEL;
+use crate::ops::rotation::RUN;
 use crate::parallel;
 
 /// Fewer rows than this are not worth a thread; more no longer stay in the cache while the weights stream past.

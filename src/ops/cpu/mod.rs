@@ -15,11 +15,6 @@ use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::{Element, TensorData};
 use fearless_simd::{Level, dispatch};
 
-#[cfg(feature = "webgpu")]
-pub(super) use rows::SIGN_BITS;
-pub(super) use rows::unrotate;
-pub(crate) use rows::{RUN, rotate};
-
 use super::Attention;
 use super::tuned::{Kernels, Steps};
 use crate::parallel;

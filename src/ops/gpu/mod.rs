@@ -15,8 +15,8 @@ use burn_cubecl::template::{KernelSource, SourceKernel, SourceTemplate};
 use burn_cubecl::tensor::CubeTensor;
 
 use super::Attention;
-use super::cpu::SIGN_BITS;
 use super::matrix::ZERO;
+use super::rotation::SIGN_BITS;
 use super::tuned::{Kernels, Steps};
 
 /// The widest row that one workgroup of `row.wgsl` holds.

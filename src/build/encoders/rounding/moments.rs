@@ -9,10 +9,11 @@ use rayon::prelude::*;
 
 use super::samples;
 use crate::Result;
+use crate::build::encoders::layer_tensors;
 use crate::encoders::{Encoder, PhotoEncoder, TextEncoder};
 use crate::format::Weights;
+use crate::listing::Modality;
 use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, RUN, Tuned, rotate, tensor, values};
-use crate::native::parameters;
 
 /// Errors are passed on within blocks of so many inputs. Wider blocks take longer, and gain nothing.
 const BLOCK: usize = 768;
@@ -22,14 +23,14 @@ pub type Moments = BTreeMap<String, Tensor<2>>;
 
 /// Runs an encoder on the samples.
 pub fn moments(encoder: Encoder, weights: Weights) -> Result<Moments> {
-    let found = if encoder == Encoder::Photo {
+    let found = if encoder.modality() == Modality::Image {
         let photo = PhotoEncoder::<Watched>::load(weights, &Device::flex())?;
         samples::photos()?.iter().for_each(|pixels| drop(photo.forward(pixels)));
-        parameters(&photo)
+        layer_tensors(&photo)
     } else {
         let text = TextEncoder::<Watched>::load(encoder, weights, &Device::flex())?;
         read_sync(text.encode(&samples::titles()))?;
-        parameters(&text)
+        layer_tensors(&text)
     };
     Ok(found.into_iter().collect())
 }

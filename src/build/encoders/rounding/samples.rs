@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::encoders::{Pixels, noise};
+use crate::encoders::noise;
+use crate::pixels::Pixels;
 
 const PHOTOS: u32 = 32;
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
-use super::{Head, WEIGHT_TOP, depth, in_tiles};
+use super::{AttentionHead, WEIGHT_TOP, depth, in_tiles};
 use crate::ops::cpu::rows::{LANES, Rounded, TOP, exp2, lanes, larger, load, round, round_row, store_levels};
 use crate::ops::cpu::tile::{Activation, Tile, Weight};
 use crate::ops::matrix::ZERO;
@@ -36,11 +36,12 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, head: Head) {
+    pub fn read<S: Simd>(&mut self, simd: S, head: AttentionHead) {
         let temperature = std::f32::consts::LOG2_E / (head.head_width as f32).sqrt();
         let key = &mut self.queries[..head.head_width];
         for token in 0..head.length {
-            self.scales[token] = temperature * round_row(simd, head.part(token, Head::KEY), WEIGHT_TOP, key).scale;
+            self.scales[token] =
+                temperature * round_row(simd, head.part(token, AttentionHead::KEY), WEIGHT_TOP, key).scale;
             key.iter_mut().for_each(|level| *level += ZERO as Activation);
             let panel = self.levels[token / LANES * LANES * head.head_width / 4..].as_chunks_mut::<LANES>().0;
             for (words, quad) in panel.iter_mut().zip(bytemuck::cast_slice(key)) {
@@ -51,11 +52,11 @@ impl Keys {
 
     /// For a tile's queries from `first` on, a row of shares, and how it was rounded.
     #[inline(always)]
-    pub fn shares<S: Simd>(&mut self, simd: S, head: Head, first: usize) -> (&[Activation], &[Rounded]) {
+    pub fn shares<S: Simd>(&mut self, simd: S, head: AttentionHead, first: usize) -> (&[Activation], &[Rounded]) {
         let (tile, depth) = (Tile::fastest(), depth(head.length));
         let rounded = &mut self.rounded[..tile.rows.min(head.length - first)];
         for ((token, rounded), query) in (first..).zip(&mut *rounded).zip(self.queries.chunks_mut(head.head_width)) {
-            *rounded = round_row(simd, head.part(token, Head::QUERY), TOP, query);
+            *rounded = round_row(simd, head.part(token, AttentionHead::QUERY), TOP, query);
         }
         for (strip, keys) in self.levels.as_flattened().chunks_exact(tile.panels * LANES * head.head_width).enumerate()
         {

@@ -67,7 +67,7 @@ fn for_each_head(
     width: usize,
     shape: Attention,
     size: usize,
-    work: impl Fn(Head, &mut Keys, &mut Values, &mut [f32]) + Sync,
+    work: impl Fn(AttentionHead, &mut Keys, &mut Values, &mut [f32]) + Sync,
 ) -> Vec<f32> {
     let Attention { heads, length, .. } = shape;
     let (head_width, sequence_size) = (width / heads, length * 3 * width);
@@ -77,7 +77,7 @@ fn for_each_head(
         let (mut keys, mut values) = (Keys::new(length, head_width), Values::new(length, head_width));
         for (index, output) in (task * heads_per_task..).zip(outputs.chunks_exact_mut(size)) {
             let tokens = &qkv[index / heads * sequence_size + index % heads * head_width..];
-            work(Head { tokens, length, head_width, width }, &mut keys, &mut values, output);
+            work(AttentionHead { tokens, length, head_width, width }, &mut keys, &mut values, output);
         }
     });
     by_head
@@ -85,7 +85,7 @@ fn for_each_head(
 
 /// One head's share of one sequence.
 #[derive(Clone, Copy)]
-struct Head<'a> {
+struct AttentionHead<'a> {
     /// From its share of the first query on.
     tokens: &'a [f32],
     length: usize,
@@ -93,7 +93,7 @@ struct Head<'a> {
     width: usize,
 }
 
-impl<'a> Head<'a> {
+impl<'a> AttentionHead<'a> {
     const QUERY: usize = 0;
     const KEY: usize = 1;
     const VALUE: usize = 2;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
-use super::{Head, WEIGHT_TOP, depth, in_tiles};
+use super::{AttentionHead, WEIGHT_TOP, depth, in_tiles};
 use crate::ops::cpu::rows::{LANES, Lanes, Rounded, TOP, lanes, lanes_mut, larger, load, round};
 use crate::ops::cpu::tile::{Activation, Tile, Weight};
 use crate::ops::matrix::ZERO;
@@ -29,10 +29,10 @@ impl Values {
     }
 
     #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, head: Head) {
+    pub fn read<S: Simd>(&mut self, simd: S, head: AttentionHead) {
         let panels = self.levels.chunks_exact_mut(self.depth / 4).zip(&mut self.channels);
         for (panel, (quads, channels)) in panels.enumerate() {
-            let value = |token| &lanes(head.part(token, Head::VALUE))[panel];
+            let value = |token| &lanes(head.part(token, AttentionHead::VALUE))[panel];
             let mut largest = f32x16::splat(simd, 1e-20);
             for token in 0..head.length {
                 largest = larger(largest, load(simd, value(token)).abs());
