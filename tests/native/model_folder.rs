@@ -79,7 +79,7 @@ fn a_damaged_or_newer_folder_gets_an_error_that_says_what_to_do() {
         (r#"{"format": 99, "anything": []}"#.to_owned(), "upgrade aislewise"),
         (json[..100].to_owned(), "not an aislewise manifest"),
         (json.replace(names, "../shop.txt"), "not a content hash"),
-        (json.replace("compact", "best"), "no files for LargeText"),
+        (json.replace(r#""quality": "compact""#, r#""quality": "best""#), "no files for LargeText"),
         (
             json.replace("small_text_names", "swap")
                 .replace("photo_names", "small_text_names")
