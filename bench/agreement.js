@@ -33,14 +33,18 @@ const expected = readRows(output).map((row) => row.suggested_id);
 
 const browser = await launch(flags);
 const results = [];
-for (const module of values.webgpu ? ["webgpu"] : ["relaxed", "plain"]) {
+// 6 and 12 cores make teams of 3 and 6. Where there are fewer, only their answers mean anything.
+const runs = [{ module: "plain", cores: 2 }, ...[1, 2, 6, 12].map((cores) => ({ module: "relaxed", cores }))];
+for (const { module, cores } of values.webgpu ? [{ module: "webgpu", cores: 2 }] : runs) {
   const server = await serve({ "/": "dist", "/built/": model, "/set/": set });
   const page = await browser.newPage();
   if (module === "plain") await page.addInitScript(withoutRelaxedSimd);
+  await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
   await page.goto(`${server.url}built/manifest.json`);
   const { ids, ...timings } = await page.evaluate(classify, { rows, onGpu: module === "webgpu" });
   results.push({
     module,
+    cores,
     "same first path": ids.filter((id, row) => id === expected[row]).length,
     of: rows.length,
     ...timings,

@@ -43,7 +43,8 @@ def scores_of(name: str, *flags: object) -> Iterator[Any]:
         validation = sets.without("photo", validation) if ".alone.title" in PREFIX else validation
         validation = sets.without("title", validation) if ".alone.photo" in PREFIX else validation
         quality = "best" if PREFIX.startswith("qualities.best") else "compact"
-        yield sets.scores(validation, "--taxonomy", sets.taxonomy(name), "--quality", quality, *flags)
+        early = ["--early"] if ".early" in PREFIX else []
+        yield sets.scores(validation, "--taxonomy", sets.taxonomy(name), "--quality", quality, *early, *flags)
         return
     for count in partial.category_counts(rest):
         examples = partial.draw(rest, count, seed=count)

@@ -7,7 +7,6 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -48,17 +47,9 @@ def quantize(source: Path, name: str) -> None:
         quantize_dynamic(source, PEER / f"{name}.onnx", **options)
 
 
-def selectable(categories: list[Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
-    for category in categories:
-        path = (*above, category["name"])
-        if category.get("selectable") or "children" not in category:
-            yield path
-        yield from selectable(category.get("children", []), path)
-
-
 def write_names(tree: str, encoders: list[str], *file: Path) -> None:
     """A category's vector is the mean of its name's and its path's."""
-    paths = list(selectable(json.loads(sets.run("taxonomy", *file).stdout)["categories"]))
+    paths = list(sets.selectable(json.loads(sets.run("taxonomy", *file).stdout)["categories"]))
     (PEER / f"{tree}.json").write_text(json.dumps([" > ".join(path) for path in paths]))
     for encoder in (name for name in encoders if not (PEER / f"{tree}.{name}.f32").exists()):
         own = upstream.vectors(encoder, [path[-1] for path in paths])

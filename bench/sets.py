@@ -7,7 +7,7 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,14 @@ def taxonomy(name: str) -> Path:
     if name == "shopify-shops":
         return folder(name).parent.parent / "taxonomies/shopify-categories.txt"
     return folder(name) / "taxonomy.txt"
+
+
+def selectable(categories: list[Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for category in categories:
+        path = (*above, category["name"])
+        if category.get("selectable") or "children" not in category:
+            yield path
+        yield from selectable(category.get("children", []), path)
 
 
 def read(name: str, part: str) -> list[Row]:

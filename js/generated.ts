@@ -9,7 +9,9 @@ confident: Suggestion | null,
 /** What the answer rests on. */
 used: Array<Input>, 
 /** Why something that was given is not used. */
-warnings: Array<string>, };
+warnings: Array<string>, 
+/** Whether it goes by a title's words alone, because the encoders have not arrived yet. It is then never confident. */
+early?: boolean, };
 
 /** A listing, and the category that a person gave it. */
 export type Correction = { 
@@ -41,7 +43,7 @@ export type EncodedPhoto<V> = { "vector": V } | { "failed": Failure } | { "postp
 
 /** One input, as one encoder has read it. */
 export type EncodedText<V> = { input: Input, text: string, encoder: EncoderName, 
-/** Empty if the text is blank. */
+/** Empty if the text is blank, or if the encoder has not arrived and an early answer is wanted. */
 vector: V, };
 
 /** A frozen model that turns a text or a photo into a vector. */
@@ -142,6 +144,13 @@ copied: Array<Part>, };
 
 /** A family of letters beyond the Latin ones that every model has. */
 export type Script = "extended_latin" | "greek" | "cyrillic" | "hebrew" | "arabic" | "indic" | "thai" | "korean" | "chinese_japanese" | "other";
+
+/** One member's place in a team. The lead's is the first. */
+export type Share = { 
+/** From 0. */
+index: number, 
+/** The size of the team. */
+count: number, };
 
 /** A category along a path. */
 export type Step = { 

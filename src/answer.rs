@@ -17,6 +17,10 @@ pub struct Answer {
     pub used: Vec<Input>,
     /// Why something that was given is not used.
     pub warnings: Vec<String>,
+    /// Whether it goes by a title's words alone, because the encoders have not arrived yet. It is then never confident.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub early: bool,
 }
 
 /// A path of the taxonomy.

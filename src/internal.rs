@@ -12,8 +12,11 @@ pub mod files {
 #[cfg(feature = "engine")]
 pub mod encoders {
     pub use crate::encoders::{Encoder, PhotoEncoder, TextEncoder, Vector, dot, noise, read_back, tiny_photo_vector};
+    pub use crate::encoders::{Helper, Job, Share, Team, Terms, Trial};
     pub use crate::format::{Manifest, Part, Weights};
-    pub use crate::ops::{Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, tensor};
+    pub use crate::ops::{
+        Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, most_attended, tensor,
+    };
     #[cfg(feature = "wasm")]
     pub use crate::wasm::device;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use ts_rs::{Config, TS};
 
-use crate::encoders::Encoder;
+use crate::encoders::{Encoder, Share};
 use crate::engine::{Correction, EncodedListing, EncodedPhoto, EncodedText, Needs, Opening, Plan, Saved};
 use crate::format::{Manifest, ModelFile, Part};
 use crate::listing::Modality;
@@ -44,6 +44,7 @@ fn generated() -> String {
         Quality,
         Saved<()>,
         Script,
+        Share,
         Step,
         Suggestion,
     ];

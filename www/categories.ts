@@ -7,6 +7,8 @@ import { byId, download, showingErrors, showProgress } from "./dom.js";
 export interface Listener {
   /** With none while the next one loads. */
   onClassifier(classifier: Classifier | undefined): void;
+  /** Hears of the next one already while it gives only early answers. */
+  onEarlyClassifier?(classifier: Classifier): void;
   onProgress?(progress: Progress): void;
 }
 
@@ -27,7 +29,6 @@ export function startCategories(listeners: Listener[]): void {
   let loading = new AbortController();
 
   const set = (next: Classifier | undefined): void => {
-    classifier?.dispose();
     classifier = next;
     save.disabled = !next;
     showProgress("progress");
@@ -51,7 +52,11 @@ export function startCategories(listeners: Listener[]): void {
         if (!options.model) use(pressed, label, { ...options, quality: "best" });
         return !options.model;
       };
-      set(await load({ ...options, device, onProgress, signal }));
+      const next = await load({ ...options, device, early: true, onProgress, signal });
+      signal.addEventListener("abort", () => next.dispose());
+      for (const listener of listeners) listener.onEarlyClassifier?.(next);
+      await next.ready();
+      set(next);
     };
     void showingErrors("load-error", work).then((fine) => fine || showProgress("progress"));
   };

@@ -1,5 +1,6 @@
 // The second tab: a listing form with the element in it.
 
+import type { Classifier } from "aislewise";
 import type { AislewisePicker } from "aislewise/picker";
 import type { Listener } from "./categories.js";
 import { byId } from "./dom.js";
@@ -13,11 +14,14 @@ export function startForm(): Listener {
     byId("submitted").textContent = `The form would send category=${category} (${picker.path.join(" › ")}).`;
   });
   form.addEventListener("reset", () => (byId("submitted").textContent = ""));
+  const onClassifier = (classifier: Classifier | undefined): void => {
+    if (classifier === picker.classifier) return;
+    picker.value = "";
+    picker.classifier = classifier ?? null;
+  };
   return {
-    onClassifier(classifier) {
-      picker.value = "";
-      picker.classifier = classifier ?? null;
-    },
+    onClassifier,
+    onEarlyClassifier: onClassifier,
     onProgress({ task }) {
       if (task === "names") picker.refresh();
     },

@@ -10,7 +10,7 @@ const TYPES = { js: "text/javascript", mjs: "text/javascript", wasm: "applicatio
 
 /** @param {Record<string, string>} folders By URL prefix. */
 export async function host(folders) {
-  const state = { compresses: false, sent: 0 };
+  const state = { compresses: false, sent: /** @type {Map<string, number>} */ (new Map()) };
   /** @type {Map<string, Buffer>} */
   const compressed = new Map();
   /** @type {import("../../scripts/serve.js").Intercept} */
@@ -25,7 +25,7 @@ export async function host(folders) {
     try {
       const bytes = compressed.get(url) ?? gzipSync(readFileSync(join(folders[prefix], url.slice(prefix.length))));
       compressed.set(url, bytes);
-      if (prefix !== "/bench/") state.sent += bytes.length;
+      if (prefix !== "/bench/") state.sent.set(url, (state.sent.get(url) ?? 0) + bytes.length);
       const type = TYPES[url.replace(/.*\./, "")] ?? "application/octet-stream";
       const cached = { "cache-control": "max-age=86400", "content-length": bytes.length };
       return Boolean(

@@ -65,16 +65,24 @@ async function inPage({ profile = mkdtempSync(join(scratch, "profile-")), megabi
 /** @type {Record<string, () => Promise<import("./report.js").Line[]>>} */
 const RACES = {
   async photos() {
-    const { ours, plain, peer, f32 } = await inPage({}, "photos", sample(50), false);
+    const { ours, oneCore, plain, peer, f32 } = await inPage({}, "photos", sample(50), "ordinary");
+    const isolated = await inPage({}, "photos", sample(50), "isolated");
     return [
-      { work: "A photo, one CPU thread", against: "onnxruntime-web int8", ours, peer },
+      { work: "A photo", against: "onnxruntime-web int8", ours, peer },
       { work: "The same, against its accurate form", against: "onnxruntime-web f32", ours, peer: f32, minor: true },
+      { work: "The same on one core", against: "onnxruntime-web int8", ours: oneCore, peer, minor: true },
+      {
+        work: "A photo on an isolated page",
+        against: "onnxruntime-web int8, threads",
+        ours: isolated.ours,
+        peer: isolated.peer,
+      },
       { work: "A photo on plain SIMD (Safari)", against: "onnxruntime-web int8", ours: plain, peer },
     ];
   },
   async webgpu() {
     if (!values.webgpu) return [];
-    const { ours, peer, captured } = await inPage({}, "photos", sample(100), true);
+    const { ours, peer, captured } = await inPage({}, "photos", sample(100), "webgpu");
     console.error(`The peer's first call: ${Math.round(peer.first)} ms`);
     return [
       {
@@ -122,6 +130,31 @@ const RACES = {
         peer: cached.peer,
       },
     ];
+  },
+  async early() {
+    server.state.compresses = true;
+    const lines = [];
+    for (const tree of [undefined, "gumtree"]) {
+      const cold = (/** @type {string} */ who) => [who, () => inPage({ megabits: 9 }, "open", who, false, tree)];
+      const { early, full, ours, peer } = await race(
+        Object.fromEntries(["early", "full", "ours", "peer"].map(cold)),
+        [1, 2, 3],
+      );
+      const [name, minor] = [tree ? "a built model" : "the built-in tree", Boolean(tree)];
+      const work = tree ? `The same with ${name}` : "Page open to first suggestion, cold at 9 Mbit/s";
+      lines.push(
+        { work, against: "Transformers.js q8", ours: early, peer, minor },
+        {
+          work: `The full answer that follows, with ${name}`,
+          against: "Ours with no early answer",
+          ours: full,
+          peer: ours,
+          minor: true,
+        },
+      );
+    }
+    server.state.compresses = false;
+    return lines;
   },
   async bulk() {
     const rows = [...test, ...readRows(data, "gumtree/train.csv")].slice(0, 5000);
@@ -177,13 +210,23 @@ const RACES = {
 
 async function sizes() {
   server.state.compresses = true;
-  const sent = async (/** @type {string} */ who, /** @type {boolean} */ withPhoto) => {
-    server.state.sent = 0;
-    await inPage({}, "open", who, withPhoto);
-    return (server.state.sent / 1e6).toFixed(1);
+  /** @type {(who: string, withPhoto: boolean, tree?: string) => Promise<string>} */
+  const sent = async (who, withPhoto, tree) => {
+    server.state.sent.clear();
+    await inPage({}, "open", who, withPhoto, tree);
+    // The encoder's download has begun by an early answer, which does not wait for it.
+    const awaited = [...server.state.sent].filter(
+      ([url]) => who !== "early" || !encoderFiles.some(({ name }) => url.endsWith(name)),
+    );
+    return (awaited.reduce((sum, [, bytes]) => sum + bytes, 0) / 1e6).toFixed(1);
   };
+  /** @type {{ name: string }[]} */
+  const encoderFiles = JSON.parse(readFileSync(join(scratch, "gumtree/manifest.json"), "utf8")).parts.small_text;
   console.log("\n| MB on the wire | aislewise | Peer |\n|---|---|---|");
-  console.log(`| To the first title's answer | ${await sent("ours", false)} | ${await sent("peer", false)} |`);
+  console.log(
+    `| To an early answer; with a built model | ${await sent("early", false)}; ${await sent("early", false, "gumtree")} | |`,
+  );
+  console.log(`| To the first title's full answer | ${await sent("ours", false)} | ${await sent("peer", false)} |`);
   console.log(`| With photos, at \`compact\` | ${await sent("ours", true)} | ${await sent("peer", true)} |`);
   /** @type {[string, { bytes: number }[]][]} */
   const parts = Object.entries(JSON.parse(readFileSync(join(scratch, "shopify/manifest.json"), "utf8")).parts);

@@ -13,33 +13,48 @@ const load = async (options) => (await import(`${location.origin}/dist/index.js`
 const best = (/** @type {Answer} */ answer) => answer.suggestions[0].path.map(({ name }) => name).join(" > ");
 const labels = (/** @type {Row[]} */ rows) => rows.map(({ category }) => category);
 
+/** Lets a peer's threads stop spinning before the next runner starts. */
+const REST_MS = 100;
+
+/**
+ * Our photo encoder, loaded, as on a device with so many cores.
+ * @param {"cpu" | "auto"} device
+ */
+async function ourPhotos(device, cores = navigator.hardwareConcurrency) {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: cores, configurable: true });
+  const classifier = await load({ model: "/models/gumtree/", device });
+  const start = performance.now();
+  await classifier.suggest({ photo: new ImageData(1, 1) });
+  Reflect.deleteProperty(navigator, "hardwareConcurrency");
+  if (device === "auto") {
+    const first = `${Math.round(performance.now() - start)} ms to load, choose a device and answer once`;
+    console.log(`aislewise took ${first}. A block, in ms: ${JSON.stringify(classifier.deviceTimings)}`);
+    if (classifier.device !== "webgpu") throw new Error("WebGPU is missing here, or slower than the CPU");
+  }
+  return async (/** @type {Blob} */ photo) => best(await classifier.suggest({ photo }));
+}
+
 /**
  * @param {Row[]} rows
- * @param {boolean} onGpu
+ * @param {"ordinary" | "isolated" | "webgpu"} kind The peer has threads only on an isolated page.
  */
-export async function photos(rows, onGpu) {
+export async function photos(rows, kind) {
   const nearest = await peers.nearest("gumtree", "large_text");
   const peer = (/** @type {(file: Blob) => Promise<Float32Array>} */ encode) => async (/** @type {Blob} */ file) =>
     nearest(await encode(file));
-  const ours = async (/** @type {"cpu" | "auto"} */ device) => {
-    const classifier = await load({ model: "/models/gumtree/", device });
-    // Loads the encoder. On a GPU it also compiles the shaders, so it counts as the first call.
-    const start = performance.now();
-    await classifier.suggest({ photo: new ImageData(1, 1) });
-    if (onGpu && classifier.device !== "webgpu") throw new Error("timings need a hardware WebGPU adapter");
-    if (onGpu)
-      console.log(`aislewise, from the cache to its first answer: ${Math.round(performance.now() - start)} ms`);
-    return async (/** @type {Blob} */ photo) => best(await classifier.suggest({ photo }));
-  };
   const files = await Promise.all(rows.map(async ({ photo }) => (await fetch(`/data/gumtree/${photo}`)).blob()));
-  /** @type {Record<string, (file: Blob) => Promise<string>>} */
-  const runners = { ours: await ours(onGpu ? "auto" : "cpu") };
-  if (onGpu) {
+  /** @type {Record<string, (file: Blob) => Promise<string | undefined>>} */
+  const runners = { ours: await ourPhotos(kind === "webgpu" ? "auto" : "cpu") };
+  if (kind === "webgpu") {
     runners.peer = peer(await peers.photo("f16", "webgpu"));
     runners.captured = peer(await peers.photo("f16", "webgpu", true));
+  } else if (kind === "isolated") {
+    runners.peer = peer(await peers.photo("int8", "wasm", false, navigator.hardwareConcurrency));
+    runners.rest = () => new Promise((resolve) => setTimeout(resolve, REST_MS));
   } else {
+    runners.oneCore = await ourPhotos("cpu", 1);
     const restore = (await import("../../scripts/plain-simd.js")).withoutRelaxedSimd();
-    runners.plain = await ours("cpu").finally(restore);
+    runners.plain = await ourPhotos("cpu").finally(restore);
     runners.peer = peer(await peers.photo("int8"));
     runners.f32 = peer(await peers.photo("f32"));
   }
@@ -130,16 +145,22 @@ export async function bulk(rows, rounds) {
 }
 
 /**
- * The time from the page's opening to its first answer with the built-in taxonomy.
- * @param {string} who
+ * The time from the page's opening to its first answer, by default with the built-in taxonomy.
+ * @param {string} who `early` stops at an early answer, and `full` at the full one that follows it.
  * @param {boolean} withPhoto
+ * @param {string} [tree]
  */
-export async function open(who, withPhoto) {
+export async function open(who, withPhoto, tree) {
   const title = "Solid oak coffee table";
-  if (who === "ours") {
-    await (await load({ device: "cpu" })).suggest({ title, photo: withPhoto ? new ImageData(1, 1) : null });
+  if (who !== "peer") {
+    const classifier = await load({ device: "cpu", model: tree && `/models/${tree}/`, early: who !== "ours" });
+    if (who === "full") await classifier.suggest({ title }).then(() => classifier.ready());
+    await classifier.suggest({ title, photo: withPhoto ? new ImageData(1, 1) : null });
   } else {
-    const [encode, nearest] = await Promise.all([peers.smallText(), peers.nearest("built-in", "small_text", "i8")]);
+    const [encode, nearest] = await Promise.all([
+      peers.smallText(),
+      peers.nearest(tree ?? "built-in", "small_text", "i8"),
+    ]);
     nearest((await encode([title]))[0]);
     // Its photo encoder could share the runtime, and its names for photos are not counted.
     if (withPhoto) await (await fetch("/peer/photo.int8.onnx")).arrayBuffer();

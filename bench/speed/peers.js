@@ -76,9 +76,9 @@ export async function smallText(threads = 1) {
  * @param {"wasm" | "webgpu"} provider
  * @param {object} [options]
  */
-async function session(name, provider, options) {
+async function session(name, provider, options, threads = 1) {
   const ort = await imported(`/peer/node_modules/onnxruntime-web/dist/ort.${provider}.min.mjs`);
-  ort.env.wasm.numThreads = 1;
+  ort.env.wasm.numThreads = threads;
   return {
     ort,
     model: await ort.InferenceSession.create(`/peer/${name}.onnx`, { executionProviders: [provider], ...options }),
@@ -101,9 +101,9 @@ export async function largeText() {
  * @param {"wasm" | "webgpu"} provider
  * @returns {Promise<(file: Blob) => Promise<Float32Array>>}
  */
-export async function photo(precision, provider = "wasm", enableGraphCapture = false) {
+export async function photo(precision, provider = "wasm", enableGraphCapture = false, threads = 1) {
   const capture = enableGraphCapture ? { enableGraphCapture, preferredOutputLocation: "gpu-buffer" } : {};
-  const { ort, model } = await session(`photo.${precision}`, provider, capture);
+  const { ort, model } = await session(`photo.${precision}`, provider, capture, threads);
   const dims = [1, 3, SIDE, SIDE];
   if (!enableGraphCapture)
     return async (file) =>

@@ -2,7 +2,15 @@ import pLimit from "p-limit";
 import { type AislewiseError, toError } from "../common/errors.js";
 import { tracker } from "../common/progress.js";
 import { abortable } from "../common/promises.js";
-import type { Classifier, Device, Listing, SuggestAllOptions, SuggestOptions, TaxonomyJson } from "../common/types.js";
+import type {
+  Classifier,
+  Device,
+  DeviceTimings,
+  Listing,
+  SuggestAllOptions,
+  SuggestOptions,
+  TaxonomyJson,
+} from "../common/types.js";
 import { type Answer, type Corrections, ENCODERS, type Quality } from "../generated.js";
 import { type Owner, withTools } from "../pool/thread.js";
 import type { Model } from "./model.js";
@@ -32,13 +40,30 @@ export class WorkerClassifier implements Classifier {
     return this.model.device.inUse;
   }
 
+  get deviceTimings(): DeviceTimings | undefined {
+    return this.model.device.timings;
+  }
+
   get quality(): Quality {
     return this.model.plan.quality;
+  }
+
+  ready(): Promise<void> {
+    return this.#settle(undefined, this.model.ready);
   }
 
   suggest(listing: Listing, { signal, ...given }: SuggestOptions = {}): Promise<Answer> {
     return this.#settle(signal, async () => {
       const [{ core }, options] = [this.model, checkOptions(given)];
+      if (!this.model.isReady) {
+        const words = this.#reader.wordsOf(listing);
+        const [early] = await core.call(({ engine }) => engine.answer([words], options));
+        // This also tries a failed download again. A listing with no known word has to wait for it.
+        const ready = this.model.ready();
+        ready.catch(() => undefined);
+        if (!("code" in early)) return early;
+        await ready;
+      }
       // Bad options should not cost a download.
       if (photosOf(listing).length > 0) await core.call(({ engine }) => engine.checkOptions(options));
       const encoded = await this.#reader.readNow(listing, signal);
@@ -54,6 +79,7 @@ export class WorkerClassifier implements Classifier {
     return this.#settle(signal, async () => {
       const [{ core, encoders, plan }, options] = [this.model, checkOptions(given)];
       await core.call(({ engine }) => engine.checkOptions(options));
+      await this.model.ready();
       const titles = listings.flatMap((listing) => textOf(listing, "title") || []);
       const warning = await core.call((remote) => remote.warningFor(titles));
 
@@ -89,6 +115,7 @@ export class WorkerClassifier implements Classifier {
       const [photo, title] = [photosOf(listing), textOf(listing, "title")];
       await this.#inOrder(async () => {
         await core.call(({ engine }) => engine.checkLabel(label));
+        await this.model.ready();
         const [encoded] = await this.#reader.readAll([{ title, photo }]);
         await core.call(({ engine }) => engine.learn(encoded, label, photo[0] instanceof File ? photo[0].name : null));
       });
@@ -108,7 +135,8 @@ export class WorkerClassifier implements Classifier {
     return new File([bytes], "corrections.csv", { type: "text/csv" });
   }
 
-  qualityFor(titles: readonly string[]): Promise<Quality> {
+  async qualityFor(titles: readonly string[]): Promise<Quality> {
+    await this.ready();
     return this.model.core.call((remote) => remote.qualityFor([...titles]));
   }
 

@@ -6,7 +6,8 @@ import { BASIC_TEXT, type EncoderName, ENCODERS, FOR_PHOTO_NAMES, MANIFEST } fro
 import type { Manifest, Modality, Part, Plan } from "../generated.js";
 import type { Folder } from "../loading/folder.js";
 import { Device } from "../pool/device.js";
-import { Encoder, type EncoderThread, type Feed } from "../pool/encoder.js";
+import { Encoder, type Feed } from "../pool/encoder.js";
+import { Team } from "../pool/team.js";
 import { type CpuThread, startCpuThread } from "../pool/thread.js";
 import { readNames } from "./names.js";
 import { fileOf, forEngine } from "./taxonomy.js";
@@ -15,12 +16,16 @@ import { fileOf, forEngine } from "./taxonomy.js";
 export class Model {
   readonly device: Device;
   readonly encoders = {} as Record<EncoderName, Encoder>;
-  /** What has to be encoded for each listing. It is set before `open` resolves. */
+  /** What has to be encoded for each listing. This and `ready` are set before `open` resolves. */
   plan!: Plan;
+  /** Resolves when titles get full answers. */
+  ready!: () => Promise<void>;
+  /** Whether titles get full answers. */
+  isReady = false;
   /** Whether any of a raw taxonomy's names have been read for photos. */
   hasPhotoNames = false;
 
-  /** Resolves as soon as titles can be answered. */
+  /** Resolves as soon as titles can be answered: in full, unless the setting asks for early answers. */
   static async open(setting: Setting, folder: Folder, manifestJson: Promise<Bytes>): Promise<Model> {
     const { taxonomy, quality, corrections } = setting;
     const [core, json, file] = await Promise.all([
@@ -31,7 +36,8 @@ export class Model {
     // A bad taxonomy or bad corrections fail here, before anything large is fetched.
     const raw = file && (await forEngine(file, core, setting));
     const opening = { place: folder.place, isPackage: !setting.model, quality, corrections };
-    const model = new Model(core, setting, folder, await core.call((remote) => remote.openEngine(json, opening, raw)));
+    const manifest = await core.call((remote) => remote.openEngine(json, opening, raw));
+    const model = new Model(core, await Team.of([core], false), setting, folder, manifest);
     await model.#start();
     return model;
   }
@@ -39,15 +45,19 @@ export class Model {
   private constructor(
     /** Holds the engine and the basic text encoder. */
     readonly core: CpuThread,
+    /** The core alone. */
+    private readonly coreTeam: Team,
     private readonly setting: Setting,
     private readonly folder: Folder,
     private readonly manifest: Manifest,
   ) {
+    // Nothing could take its place.
+    coreTeam.hangMs = Infinity;
     this.device = new Device(setting);
-    const feed: Feed = (thread, name, isFirst) =>
-      this.#feed(thread, [ENCODERS[name].part], isFirst ? this.#tracker("download", name) : undefined);
+    const feed: Feed = (team, name, isFirst) =>
+      this.#feed(team, [ENCODERS[name].part], isFirst ? this.#tracker("download", name) : undefined);
     for (const name of Object.keys(ENCODERS) as EncoderName[])
-      this.encoders[name] = new Encoder(name, setting, feed, name === BASIC_TEXT ? core : this.device);
+      this.encoders[name] = new Encoder(name, setting, feed, name === BASIC_TEXT ? coreTeam : this.device);
   }
 
   /** Whether the category names are read here, and not by a build. */
@@ -60,7 +70,7 @@ export class Model {
 
   /** The files of a model folder, the manifest last. */
   async save(): Promise<File[]> {
-    if (this.isRaw) await this.photoNames();
+    await (this.isRaw ? this.photoNames() : this.ready());
     const { manifest, made, copied } = await this.core.call(({ engine }) => engine.save());
     const files = new Map(made.map(([name, bytes]) => [name, new File([bytes], name)]));
     const accept = async (_part: Part, name: string, bytes: Bytes): Promise<boolean> => {
@@ -72,15 +82,36 @@ export class Model {
   }
 
   async #start(): Promise<void> {
-    const { core } = this;
-    // As one download, so that a seller sees one bar.
-    const { parts } = await core.call(({ engine }) => engine.needs("text"));
-    await this.#feed(core, [ENCODERS[BASIC_TEXT].part, ...parts], this.#tracker("download", BASIC_TEXT));
-    await core.call((remote) => remote.startEncoder(BASIC_TEXT));
-    await core.call((remote) => remote.give(parts));
-    this.plan = await core.call((remote) => remote.plan());
+    const { core, coreTeam, folder, manifest } = this;
+    const [{ parts }, plan] = await core.call(({ engine }) => Promise.all([engine.needs("text"), engine.plan()]));
+    this.plan = plan;
+    // A raw taxonomy has no word index until an encoder has read it.
+    const isEarly = this.setting.early && !this.isRaw;
+    const { part: basicText } = ENCODERS[BASIC_TEXT];
+    const [first, rest] = isEarly ? [parts, [basicText]] : [[], [basicText, ...parts]];
+    // A seller sees one bar for both.
+    const [report, firstBytes] = [this.#tracker("download", BASIC_TEXT), folder.size(manifest, first)];
+    const total = firstBytes + folder.size(manifest, rest);
+    await this.#feed(coreTeam, first, (done) => report(done, total));
+
+    const startBasicText = once(async () => {
+      await this.#feed(coreTeam, rest, (done) => report(firstBytes + done, total));
+      await core.call((remote) => remote.startEncoder(BASIC_TEXT));
+      if (!isEarly) await core.call((remote) => remote.give(parts));
+    });
+    this.ready = once(() => startBasicText().then(() => this.#finishStarting()));
+    const ready = this.ready();
+    // Whoever calls `ready` hears of a failure.
+    ready.catch(() => undefined);
+    await (isEarly ? core.call((remote) => remote.give(parts)) : ready);
+  }
+
+  async #finishStarting(): Promise<void> {
+    await this.core.call((remote) => remote.tellLanguage());
+    this.plan = await this.core.call(({ engine }) => engine.plan());
     await this.#supply("text");
     for (const [, name] of this.plan.texts) await this.encoders[name].start();
+    this.isReady = true;
   }
 
   async #supply(modality: Modality): Promise<void> {
@@ -96,7 +127,7 @@ export class Model {
   }
 
   async #giveParts(parts: Part[]): Promise<void> {
-    await this.#feed(this.core, parts);
+    await this.#feed(this.coreTeam, parts);
     await this.core.call((remote) => remote.give(parts));
   }
 
@@ -116,9 +147,9 @@ export class Model {
     await this.core.call(({ engine }) => engine.giveTitles(name, vectors));
   }
 
-  #feed(thread: EncoderThread, parts: Part[], report?: Report): Promise<void> {
-    const accept = (part: Part, name: string, bytes: Bytes): Promise<boolean> =>
-      thread.call((remote) => remote.addFile(part, name, bytes));
+  #feed(team: Team, parts: Part[], report?: Report): Promise<void> {
+    const accept = async (part: Part, name: string, bytes: Bytes): Promise<boolean> =>
+      (await team.callAll((remote) => remote.addFile(part, name, bytes))).every(Boolean);
     return this.folder.read(this.manifest, parts, accept, report);
   }
 

@@ -4,8 +4,8 @@ import { ENCODERS } from "../generated.js";
 import type { Encoder } from "../pool/encoder.js";
 import type { CpuThread } from "../pool/thread.js";
 
-/** Rows of names that a worker takes at once: under a second of work on a CPU. */
-const BATCH = { light: 96, heavy: 8 };
+/** Rows of names that a worker takes at once: under a second of work. */
+const BATCH = { light: 96, heavy: 8, onGpu: 48 };
 
 /**
  * Reads a raw taxonomy's names with one encoder, on all the cores that it may use. Each batch is cached as it is done,
@@ -16,7 +16,7 @@ export async function readNames(core: CpuThread, encoder: Encoder, report: Repor
   const { isLight } = ENCODERS[name];
   const cache = platform.cache(`aislewise names ${await core.call(({ engine }) => engine.namesKey(name))}`);
   const unread = new Map((await core.call(({ engine }) => engine.nameTexts(name))).entries());
-  const [total, size] = [unread.size, isLight ? BATCH.light : BATCH.heavy];
+  const total = unread.size;
 
   for (const file of await cache.files().catch(() => [])) {
     const bytes = await cache.get(file).catch(() => undefined);
@@ -24,6 +24,8 @@ export async function readNames(core: CpuThread, encoder: Encoder, report: Repor
     rows?.forEach((row) => unread.delete(row));
   }
   let done = total - unread.size;
+  if (unread.size > 0) await encoder.start();
+  const size = isLight ? BATCH.light : encoder.onGpu ? BATCH.onGpu : BATCH.heavy;
 
   const nextBatch = async (): Promise<[number, string[]][]> => {
     // A heavy encoder is slow, and a photo counts as soon as the title's likeliest categories have been read.
@@ -49,7 +51,6 @@ export async function readNames(core: CpuThread, encoder: Encoder, report: Repor
       given.at(-1)?.catch(() => undefined);
     }
   };
-  if (unread.size > 0) await encoder.start();
   report(done, total);
   const lanes = Math.min(encoder.lanes, Math.floor(unread.size / size / 2) || 1);
   const reading = Promise.all(Array.from({ length: lanes }, lane));

@@ -20,6 +20,7 @@ export function settingOf(options: LoadOptions, life: AbortSignal): Setting {
     taxonomy: taxonomy ? (isAddress(taxonomy) ? absolute(taxonomy) : asFile(taxonomy)) : undefined,
     quality,
     device,
+    early: Boolean(options.early),
     corrections: options.corrections ? JSON.stringify(options.corrections) : undefined,
     assetUrl: (path) => (assets ? new URL(path, assets).href : platform.assetUrl(path)),
     onProgress: (progress) => void (life.aborted || options.onProgress?.(progress)),

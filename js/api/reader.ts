@@ -31,6 +31,11 @@ export class Reader {
     this.#photos = new Photos(model.encoders[model.plan.photoEncoder], owner);
   }
 
+  /** For an early answer: its texts with no vectors, and no photos. */
+  wordsOf(listing: Listing): Encoded {
+    return { texts: this.#textsOf(listing), photos: [], photoCount: 0 };
+  }
+
   /** For a seller who is waiting. The basic text encoder is left to the core, which saves a trip. */
   async readNow(listing: Listing, signal?: AbortSignal): Promise<Encoded> {
     const texts = this.#textsOf(listing);

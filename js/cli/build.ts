@@ -1,5 +1,4 @@
 import { parseArgs } from "node:util";
-import { platform } from "#platform";
 import { load } from "../api/load.js";
 import { settingOf } from "../api/options.js";
 import type { Quality } from "../generated.js";
@@ -27,7 +26,7 @@ export async function build(args: string[]): Promise<void> {
   await publish(output, files, core);
   core.stop();
   const megabytes = (files.reduce((sum, { size }) => sum + size, 0) / 1e6).toFixed(0);
-  const cores = platform.workers(false);
+  const cores = navigator.hardwareConcurrency;
   console.error(
     `Wrote a ${classifier.quality} model of ${megabytes} MB to ${output} in ${secondsSinceStart()}, with ${cores} cores`,
   );

@@ -39,3 +39,13 @@ export function once<T>(start: () => Promise<T>): () => Promise<T> {
       throw thrown;
     }));
 }
+
+/** Settles as `work` does, unless that takes longer than `milliseconds`. */
+export function inTime<T>(work: Promise<T>, milliseconds: number): Promise<T> {
+  if (milliseconds === Infinity) return work;
+  return new Promise((resolve, reject) => {
+    const late = (): void => reject(new AislewiseError("internal", `no answer came within ${milliseconds / 1000} s`));
+    const timer = setTimeout(late, milliseconds);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -12,6 +12,7 @@ export interface Setting {
   taxonomy?: URL | Blob;
   quality?: Quality;
   device: Device | "auto";
+  early: boolean;
   /** As JSON. */
   corrections?: string;
   assetUrl: (path: string) => string;

@@ -21,6 +21,12 @@ export interface TaxonomyJson {
 
 export type Device = "cpu" | "webgpu";
 
+/** The two forms of WebGPU's matrix product: on four bytes at once, or on floats. */
+export type GpuProduct = "packed" | "float";
+
+/** The milliseconds that one block of the photo encoder took on this device. What was too slow to wait for is missing. */
+export type DeviceTimings = Partial<Record<"cpu" | GpuProduct, number>>;
+
 export interface Progress {
   /** `"download"` counts bytes; `"names"` counts the categories whose names have been read; `"listings"` counts those. */
   task: "download" | "names" | "listings";
@@ -39,8 +45,10 @@ export interface LoadOptions {
   model?: string | URL | Iterable<File>;
   /** By default `"compact"`, or `"best"` for a taxonomy that is not in English. A built model records its own. */
   quality?: Quality;
-  /** `"auto"` takes WebGPU where there is a hardware adapter; `"webgpu"` takes a software one too. */
+  /** `"auto"` times WebGPU against the CPU, and takes the quicker; `"webgpu"` takes any adapter, even a software one. */
   device?: Device | "auto";
+  /** Resolve as soon as titles can be answered from their words. Until the classifier is `ready`, answers are `early`. */
+  early?: boolean;
   /** What `saveCorrections` gave. */
   corrections?: Corrections | null;
   /** The URL of a copy of the package's `dist` folder, to fetch its workers and weights from. */
@@ -77,7 +85,11 @@ export interface SuggestAllOptions extends SuggestOptions {
 export interface Classifier {
   /** Where photos, and titles at `best`, are encoded. It is `"cpu"` until WebGPU has been needed and has passed its check. */
   readonly device: Device;
+  /** What `"auto"` chose the device by, once it has had a hardware adapter to choose. */
+  readonly deviceTimings: DeviceTimings | undefined;
   readonly quality: Quality;
+  /** Resolves when answers are no longer `early`. After a failure, another call tries again. */
+  ready(): Promise<void>;
   suggest(listing: Listing, options?: SuggestOptions): Promise<Answer>;
   /** For a catalogue, on all cores. A listing that cannot be answered gets its error in its place. */
   suggestAll(listings: readonly Listing[], options?: SuggestAllOptions): Promise<(Answer | AislewiseError)[]>;

@@ -28,10 +28,15 @@ export class Folder {
     return model instanceof URL ? download(this.place, { signal: life }) : this.#held(model, MANIFEST);
   }
 
+  /** The bytes that these parts have. */
+  size(manifest: Manifest, parts: Part[]): number {
+    return parts.flatMap((part) => manifest.parts[part] ?? []).reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
   /** Gives each file of these parts to `accept`, as it arrives. */
   async read(manifest: Manifest, parts: Part[], accept: Accept, report?: Report): Promise<void> {
     const jobs = parts.flatMap((part) => (manifest.parts[part] ?? []).map((file) => ({ part, file, received: 0 })));
-    const total = jobs.reduce((sum, { file }) => sum + file.bytes, 0);
+    const total = this.size(manifest, parts);
     let reported = 0;
     const limit = pLimit(PARALLEL_FILES);
     const reading = limit.map(jobs, async (job) => {

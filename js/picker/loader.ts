@@ -26,14 +26,30 @@ export class Loader {
     const tree = "lent" in from ? from.lent.taxonomy() : loadTaxonomy({ ...from, signal });
     const loadOwn = async (options: LoadOptions): Promise<Classifier> => {
       // A raw taxonomy's file is fetched and read once, for both.
-      const classifier = await load({ ...options, taxonomy: options.taxonomy && (await tree), onProgress, signal });
+      const classifier = await load({
+        early: true,
+        ...options,
+        taxonomy: options.taxonomy && (await tree),
+        onProgress,
+        signal,
+      });
       if (signal.aborted) classifier.dispose();
       signal.addEventListener("abort", () => classifier.dispose());
       return classifier;
     };
     const classifier = "lent" in from ? Promise.resolve(from.lent) : loadOwn(from);
     this.#await(tree, "taxonomy", "treeFailed");
+    // It is there twice: for early answers, and then for full ones.
     this.#await(classifier, "classifier", "modelFailed");
+    classifier.then(
+      (it) =>
+        this.#await(
+          it.ready().then(() => it),
+          "classifier",
+          "modelFailed",
+        ),
+      () => undefined,
+    );
   }
 
   close(): void {

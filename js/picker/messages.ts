@@ -8,6 +8,7 @@ export const ENGLISH = {
   suggested: "Best suggestion: {path}",
   selected: "Selected for you: {path}",
   failed: "There are no suggestions just now. Search or browse instead.",
+  rough: "These suggestions are rough, because loading did not finish.",
   noTree: "The categories could not be loaded.",
   retry: "Try again",
   all: "Search or browse all categories",

@@ -67,7 +67,13 @@ export class View {
   show({ loader, choices, value, outcome, hasSuggestions, required }: State): void {
     const { say } = this;
     const progress = loader?.progress;
-    const failure = loader?.treeFailed ? "noTree" : loader?.modelFailed ? "failed" : undefined;
+    const failure = loader?.treeFailed
+      ? "noTree"
+      : loader?.modelFailed
+        ? hasSuggestions
+          ? "rough"
+          : "failed"
+        : undefined;
     const wait = progress?.input === "photo" ? "loadingPhoto" : progress || !loader?.classifier ? "loading" : undefined;
     const news = failure ?? wait;
     setText(this.#label, say("label"));

@@ -28,12 +28,16 @@ export const platform: Platform = {
     return { endpoint: worker, hold: () => undefined, stop };
   },
 
-  workers(isLight) {
-    // A large encoder takes up to 300 MB in each worker. Only Chromium tells how much there is.
+  copies(isLight) {
+    // A heavy encoder takes up to 300 MB. Only Chromium tells how much there is.
     const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 0;
-    const fit = isLight ? 6 : gigabytes >= 8 ? 4 : 1;
-    return Math.min(fit, navigator.hardwareConcurrency || 1);
+    return isLight ? 6 : gigabytes >= 8 ? 4 : 1;
   },
+
+  isPhone: () => platform.isIos() || navigator.userAgent.includes("Android"),
+
+  // An iPad calls itself a Mac.
+  isIos: () => /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1,
 
   // Keys hold no host, so models share files wherever they are served from.
   cache: (name) => ({

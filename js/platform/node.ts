@@ -1,5 +1,4 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
@@ -25,6 +24,7 @@ export const platform: Platform = {
   startWorker(path, _url, onError) {
     const worker = new Worker(PRELUDE, { eval: true, execArgv: [], workerData: platform.assetUrl(path) });
     worker.on("error", (error: Error) => onError(error.message));
+    worker.on("exit", () => onError("it has ended"));
     const messages = new EventTarget();
     worker.on("message", (data: unknown) => messages.dispatchEvent(new MessageEvent("message", { data })));
     return {
@@ -34,7 +34,9 @@ export const platform: Platform = {
     };
   },
 
-  workers: () => Math.max(1, Math.min(availableParallelism(), Math.floor(process.availableMemory() / WORKER_BYTES))),
+  copies: () => Math.floor(process.availableMemory() / WORKER_BYTES),
+  isPhone: () => false,
+  isIos: () => false,
 
   cache(name) {
     const folder = join(process.env.AISLEWISE_CACHE ?? envPaths("aislewise", { suffix: "" }).cache, "node", name);

@@ -9,8 +9,11 @@ export interface Platform {
   absolute(address: string | URL): URL;
   fetch(url: string, init: RequestInit): Promise<Response>;
   startWorker(path: string, url: string, onError: (cause: string) => void): WorkerHandle;
-  /** How many workers may hold a light or a heavy encoder during a long job. */
-  workers(isLight: boolean): number;
+  /** How many copies of a light or a heavy encoder there is memory for. */
+  copies(isLight: boolean): number;
+  /** Or a tablet. */
+  isPhone(): boolean;
+  isIos(): boolean;
   /** A named place to keep files between runs. */
   cache(name: string): FileCache;
   /** Whether images can be decoded without the tools module. */

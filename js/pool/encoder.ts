@@ -1,50 +1,45 @@
 import { platform } from "#platform";
-import type { Remote } from "comlink";
 import { AislewiseError } from "../common/errors.js";
 import { isAbort, once } from "../common/promises.js";
 import { type EncoderName, ENCODERS } from "../generated.js";
-import type { EncoderApi } from "../worker/encoder.js";
 import { Device } from "./device.js";
-import { type Owner, startCpuThread, type Thread } from "./thread.js";
+import { CALLS_AT_ONCE, Team, type Work } from "./team.js";
+import type { Owner } from "./thread.js";
 
-export type EncoderThread = Thread<EncoderApi>;
+/** Gives a team an encoder's files. */
+export type Feed = (team: Team, name: EncoderName, isFirst: boolean) => Promise<void>;
 
-/** Gives a worker an encoder's files. */
-export type Feed = (thread: EncoderThread, name: EncoderName, isFirst: boolean) => Promise<void>;
-
+/** A place for one call of a long job. */
 interface Lane {
-  thread: EncoderThread;
-  onGpu: boolean;
-}
-
-/** A lane's place in a long job. */
-interface Slot {
-  /** With none, it is the first worker's. */
-  helper?: Promise<Lane>;
+  /** A worker with a further copy of the encoder. With none, the call goes to the first team. */
+  copy?: Promise<Team>;
   /** Resolves when it is free again. */
   busy?: Promise<void>;
 }
 
-type Work<T> = (remote: Remote<EncoderApi>) => Promise<T>;
-
-/** An encoder in a worker, which starts when it is first used. During a long job, more workers join it. */
+/** An encoder in a team of workers, which starts when it is first used. In a long job, copies take the other cores. */
 export class Encoder {
   #first = once(() => this.#startFirst());
-  #started: Lane | undefined;
-  #slots: Slot[] = [{}];
+  #started: Team | undefined;
+  #lanes: Lane[] = [];
   #longJobs = 0;
 
   constructor(
     readonly name: EncoderName,
     private readonly owner: Owner,
     private readonly feed: Feed,
-    /** A worker that holds it already, or else where to start one. */
-    private readonly home: EncoderThread | Device,
+    /** A team that holds it already, or else where to start one. */
+    private readonly home: Team | Device,
   ) {}
 
-  /** How many calls can run at once during a long job. */
+  get onGpu(): boolean {
+    return this.#started?.onGpu ?? false;
+  }
+
+  /** How many calls can run at once during a long job. It is only a guess until the encoder has started. */
   get lanes(): number {
-    return this.#started?.onGpu ? 1 : platform.workers(ENCODERS[this.name].isLight);
+    const freeCores = this.onGpu ? 0 : navigator.hardwareConcurrency - (this.#started?.members.length ?? 1);
+    return this.#firstLanes + Math.max(0, Math.min(freeCores, platform.copies(ENCODERS[this.name].isLight) - 1));
   }
 
   async start(): Promise<void> {
@@ -54,15 +49,17 @@ export class Encoder {
   async run<T>(work: Work<T>): Promise<T> {
     if (this.#longJobs === 0) return this.#runOnFirst(work);
     await this.#first();
-    let slot: Slot | undefined;
-    while (!(slot = this.#freeSlot())) await Promise.race(this.#slots.map(({ busy }) => Promise.resolve(busy)));
-    const taken = slot;
-    const result = taken.helper?.then(({ thread }) => thread.call(work)) ?? this.#runOnFirst(work);
-    const free = (): void => {
-      taken.busy = undefined;
-      this.#dismissHelpers();
+    let free: Lane | undefined;
+    while (!(free = this.#freeLane())) await Promise.race(this.#lanes.map(({ busy }) => Promise.resolve(busy)));
+    const lane = free;
+    const onFirst = (): Promise<T> => this.#runOnFirst(work);
+    // A copy that has failed leaves its calls to the first team.
+    const result = lane.copy?.then((team) => team.run(work)).catch(onFirst) ?? onFirst();
+    const release = (): void => {
+      lane.busy = undefined;
+      this.#dismissCopies();
     };
-    taken.busy = result.then(free, free);
+    lane.busy = result.then(release, release);
     return result;
   }
 
@@ -71,73 +68,75 @@ export class Encoder {
     this.#longJobs++;
     const end = (): void => {
       this.#longJobs--;
-      this.#dismissHelpers();
+      this.#dismissCopies();
     };
     job.then(end, end);
   }
 
-  /** Frees the worker. The next call starts another. */
-  stop(): void {
-    this.#started?.thread.stop();
+  /** Frees the workers. The next call starts others. */
+  stop(reason?: unknown): void {
+    this.#started?.stop(reason);
     this.#started = undefined;
     this.#first = once(() => this.#startFirst());
   }
 
-  /** If the GPU fails in the middle of `work`, it is done again on the CPU. */
-  async #runOnFirst<T>(work: Work<T>): Promise<T> {
-    const first = await this.#first();
+  get #firstLanes(): number {
+    return this.onGpu || (this.#started?.members.length ?? 1) > 1 ? CALLS_AT_ONCE : 1;
+  }
+
+  /** If the GPU fails, `work` is done again on the CPU. If a worker there dies, new ones get one more try. */
+  async #runOnFirst<T>(work: Work<T>, mayRetry = true): Promise<T> {
+    const team = await this.#first();
     try {
-      return await first.thread.call(work);
+      return await team.run(work);
     } catch (thrown) {
-      if (!first.onGpu || this.owner.life.aborted) throw thrown;
-      if (first === this.#started) {
-        this.#giveUpGpu(thrown);
-        this.stop();
+      const hasDied = thrown instanceof AislewiseError && thrown.code === "internal";
+      if (!(this.home instanceof Device) || this.owner.life.aborted || !(team.onGpu || hasDied)) throw thrown;
+      if (team === this.#started) {
+        if (team.onGpu) this.home.giveUpGpu(thrown);
+        this.stop(thrown);
       }
-      return this.#runOnFirst(work);
+      if (!team.onGpu && !mayRetry) throw thrown;
+      return this.#runOnFirst(work, team.onGpu);
     }
   }
 
-  async #startFirst(): Promise<Lane> {
-    if (!(this.home instanceof Device)) return { thread: this.home, onGpu: false };
-    const thread = await this.home.startOnGpu();
+  async #startFirst(): Promise<Team> {
+    if (!(this.home instanceof Device)) return this.home;
+    const team = await this.home.startTeam();
     try {
-      if (thread) return (this.#started = await this.#load({ thread, onGpu: true }, true));
+      return (this.#started = await this.#load(team, true));
     } catch (thrown) {
-      if (isAbort(thrown) || (thrown instanceof AislewiseError && thrown.code === "download")) throw thrown;
-      this.#giveUpGpu(thrown);
+      if (!team.onGpu || isAbort(thrown) || (thrown instanceof AislewiseError && thrown.code === "download"))
+        throw thrown;
+      this.home.giveUpGpu(thrown);
+      return this.#startFirst();
     }
-    return (this.#started = await this.#startOnCpu(true));
   }
 
-  async #startOnCpu(isFirst: boolean): Promise<Lane> {
-    return this.#load({ thread: await startCpuThread(this.owner), onGpu: false }, isFirst);
-  }
-
-  async #load(lane: Lane, isFirst: boolean): Promise<Lane> {
+  async #load(team: Team, isFirst: boolean): Promise<Team> {
     try {
-      await this.feed(lane.thread, this.name, isFirst);
-      await lane.thread.call((remote) => remote.startEncoder(this.name));
-      return lane;
+      await this.feed(team, this.name, isFirst);
+      await team.callAll((remote) => remote.startEncoder(this.name));
+      return team;
     } catch (thrown) {
-      lane.thread.stop();
+      team.stop();
       throw thrown;
     }
   }
 
-  #freeSlot(): Slot | undefined {
-    if (this.#longJobs > 0 && this.#slots.every(({ busy }) => busy !== undefined) && this.#slots.length < this.lanes)
-      this.#slots.push({ helper: this.#startOnCpu(false) });
-    return this.#slots.find(({ busy }) => !busy);
+  #freeLane(): Lane | undefined {
+    const { length } = this.#lanes;
+    const mayGrow =
+      length < (this.#longJobs > 0 ? this.lanes : 1) && this.#lanes.every(({ busy }) => busy !== undefined);
+    const startCopy = async (): Promise<Team> => this.#load(await Team.onCpu(1, this.owner), false);
+    if (mayGrow) this.#lanes.push(length < this.#firstLanes ? {} : { copy: startCopy() });
+    return this.#lanes.find(({ busy }) => !busy);
   }
 
-  #dismissHelpers(): void {
-    const idle = this.#slots.filter(({ helper, busy }) => helper && !busy && this.#longJobs === 0);
-    for (const { helper } of idle) helper?.then(({ thread }) => thread.stop()).catch(() => undefined);
-    this.#slots = this.#slots.filter((slot) => !idle.includes(slot));
-  }
-
-  #giveUpGpu(cause: unknown): void {
-    if (this.home instanceof Device) this.home.giveUpGpu(cause);
+  #dismissCopies(): void {
+    const idle = this.#lanes.filter(({ copy, busy }) => copy && !busy && this.#longJobs === 0);
+    for (const { copy } of idle) copy?.then((team) => team.stop()).catch(() => undefined);
+    this.#lanes = this.#lanes.filter((lane) => !idle.includes(lane));
   }
 }

@@ -72,8 +72,14 @@ export class Thread<Api> {
     return abortable(result, this.#life.signal).finally(() => this.#worker.hold(--this.#calls > 0));
   }
 
-  stop(): void {
-    this.#life.abort();
+  /** Fires once it has crashed or been stopped. */
+  get life(): AbortSignal {
+    return this.#life.signal;
+  }
+
+  /** Its calls reject with `reason`, if that is an `AislewiseError`, and otherwise with an `AbortError`. */
+  stop(reason?: unknown): void {
+    this.#life.abort(reason);
   }
 }
 

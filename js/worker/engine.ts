@@ -21,7 +21,7 @@ export const engineApi = {
     return engine.manifest();
   },
   give: (names: Part[]) => engine.give(names, parts),
-  plan: () => engine.plan(encoder),
+  tellLanguage: () => engine.tellLanguage(encoder),
   qualityFor: (titles: string[]) => engine.qualityFor(titles, encoder),
   warningFor: (titles: string[]) => engine.warningFor(titles, encoder),
 

@@ -22,7 +22,7 @@ pub struct Placement {
 impl From<Result<Answer>> for Placement {
     fn from(answer: Result<Answer>) -> Self {
         match answer {
-            Ok(Answer { suggestions, confident, used, warnings }) => Self {
+            Ok(Answer { suggestions, confident, used, warnings, .. }) => Self {
                 best: suggestions.iter().map(Suggestion::category).collect(),
                 probability: suggestions[0].probability,
                 confident: confident.as_ref().map(Suggestion::category),

@@ -156,6 +156,9 @@ pub struct Eval {
     /// How a path is picked
     #[arg(long, value_enum, default_value_t, help_heading = "Research")]
     pub decoding: Decoding,
+    /// Score the answers that a page gives from a title's words alone, before the encoders have arrived
+    #[arg(long, conflicts_with = "features", help_heading = "Research")]
+    pub early: bool,
     /// A vector for each row, for a model that was trained on such vectors
     #[arg(long, value_name = "FILE.safetensors", requires = "model", help_heading = "Research")]
     pub features: Option<PathBuf>,

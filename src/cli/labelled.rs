@@ -46,7 +46,8 @@ pub fn train(arguments: Train) -> Result<()> {
 }
 
 pub fn eval(arguments: Eval) -> Result<()> {
-    let Eval { rows: source, json, report, model: folders, taxonomy, features, decoding, mask, making } = arguments;
+    let Eval { rows: source, json, report, model: folders, taxonomy, features, decoding, early, mask, making } =
+        arguments;
     let cache = making.cache()?;
     let outputs = Outputs::new(&report);
     let files = [&taxonomy, &features, &making.weights].into_iter().flatten();
@@ -65,7 +66,7 @@ pub fn eval(arguments: Eval) -> Result<()> {
         let taxonomy = model.taxonomy().clone();
         let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
         language::choose_for_listings(&mut model, &listings)?;
-        let (classifier, progress) = (Classifier::new(model).with_vector_cache(&cache), bars::progress());
+        let (classifier, progress) = (Classifier::new(model).with_vector_cache(&cache).early(early), bars::progress());
         let report = |done| progress(Task::Classify, done as u64, rows.len() as u64);
         let outcomes = classifier.outcomes(&listings, &labels, &options, decoding, report)?;
         if entries.is_empty() {

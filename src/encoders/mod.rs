@@ -1,20 +1,24 @@
 //! The frozen encoders, which turn a title or a photo into a vector of length one.
 
 mod photo;
+mod sharing;
 mod table;
 mod text;
 mod tiny;
 mod tokenizer;
 mod transformer;
+mod trial;
 
 use burn::tensor::Tensor;
 
 pub use photo::PhotoEncoder;
+pub use sharing::{Helper, Job, Share, Team, Terms};
 pub use table::{Architecture, Bits, Encoder};
 pub use text::TextEncoder;
 pub use tiny::{noise, tiny_photo_vector};
 pub use tokenizer::Tokenizer;
 pub(crate) use transformer::Config;
+pub use trial::Trial;
 
 use crate::{ErrorCode, Result};
 

@@ -7,7 +7,7 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::transformer::{Block, Loader};
-use super::{Architecture, Encoder, Tokenizer, Vector, mean, read_back};
+use super::{Architecture, Encoder, Share, Team, Tokenizer, Vector, mean, read_back};
 use crate::Result;
 use crate::format::{Tokens, Weights, unusable};
 use crate::ops::{Fused, LayerNorm, Ops, Tuned, tensor};
@@ -39,8 +39,13 @@ struct Embedding {
 
 impl<O: Ops> TextEncoder<O> {
     /// Moves the weights of small or large text to `device`.
-    pub fn load(encoder: Encoder, mut weights: Weights, device: &Device) -> Result<Self> {
-        Self::from_parts(encoder, Tokenizer::take(encoder, &mut weights)?, weights, device)
+    pub fn load(encoder: Encoder, weights: Weights, device: &Device) -> Result<Self> {
+        Self::load_share(encoder, weights, Share::WHOLE, device)
+    }
+
+    /// The same for the lead of a team, whose weights have been [cut](Share::cut).
+    pub fn load_share(encoder: Encoder, mut weights: Weights, share: Share, device: &Device) -> Result<Self> {
+        Self::from_parts(encoder, Tokenizer::take(encoder, &mut weights)?, weights, share, device)
     }
 
     /// The same, when the tokenizer has been taken out of them already.
@@ -48,9 +53,10 @@ impl<O: Ops> TextEncoder<O> {
         encoder: Encoder,
         tokenizer: Option<Tokenizer>,
         weights: Weights,
+        share: Share,
         device: &Device,
     ) -> Result<Self> {
-        let mut loader = Loader::new(weights, device)?;
+        let mut loader = Loader::new(weights, share, device)?;
         let (width, projects) = (loader.config.width, encoder.traits().architecture == Architecture::SiglipText);
         let embedding = Embedding {
             tokenizer: tokenizer.ok_or_else(|| unusable("tokenizer"))?,
@@ -79,6 +85,11 @@ impl<O: Ops> TextEncoder<O> {
 
     /// A vector for each text. It does not depend on the other texts.
     pub async fn encode(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vector>> {
+        self.encode_with(texts, None).await
+    }
+
+    /// The same, with the `team` that holds the other shares.
+    pub async fn encode_with(&self, texts: &[impl AsRef<str>], team: Option<&dyn Team>) -> Result<Vec<Vector>> {
         // Texts of one length go together, so that nothing needs a mask.
         let mut by_length = BTreeMap::<_, Vec<_>>::new();
         for (index, text) in texts.iter().enumerate() {
@@ -88,7 +99,8 @@ impl<O: Ops> TextEncoder<O> {
         let mut vectors = vec![Vector::new(); texts.len()];
         for (length, group) in by_length {
             for batch in group.chunks(BATCH_TOKENS / length) {
-                let outputs = read_back(self.forward(&Vec::from_iter(batch.iter().map(|(_, ids)| ids)))?).await?;
+                let ids = Vec::from_iter(batch.iter().map(|(_, ids)| ids));
+                let outputs = read_back(self.forward(&ids, team).await?).await?;
                 for ((index, _), rows) in batch.iter().zip(outputs.chunks(outputs.len() / batch.len())) {
                     vectors[*index] = mean(rows.chunks(self.width()), self.width());
                 }
@@ -99,13 +111,18 @@ impl<O: Ops> TextEncoder<O> {
 
     /// For texts of one length, the rows whose mean is each one's vector: all its tokens for small text, and the last
     /// one for large text.
-    pub(crate) fn forward(&self, batch: &[impl AsRef<[u32]>]) -> Result<Tensor<2>> {
-        let (x, texts) = (self.embedding.of(batch.iter().map(AsRef::as_ref))?, batch.len());
+    pub(crate) async fn forward(&self, batch: &[impl AsRef<[u32]>], team: Option<&dyn Team>) -> Result<Tensor<2>> {
+        let (mut x, texts) = (self.embedding.of(batch.iter().map(AsRef::as_ref))?, batch.len());
         let Some(projection) = &self.projection else {
-            return Ok(self.blocks.iter().fold(O::layer_norm(&self.norm, x), |x, block| block.norm_after(x, texts)));
+            x = O::layer_norm(&self.norm, x);
+            for block in &self.blocks {
+                x = block.norm_after(x, texts, team).await?;
+            }
+            return Ok(x);
         };
-        let layers = self.blocks.iter().zip(1..);
-        let x = layers.fold(x, |x, (block, layer)| block.norm_before(x, texts, layer == self.blocks.len()));
+        for (block, layer) in self.blocks.iter().zip(1..) {
+            x = block.norm_before(x, texts, layer == self.blocks.len(), team).await?;
+        }
         Ok(O::linear(projection, x, Fused { norm: Some(&self.norm), ..Fused::default() }))
     }
 }

@@ -4,9 +4,11 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 use serde::{Deserialize, Serialize};
 
+use super::add;
+use super::sharing::{Job, Sequences, Share, Team};
 use crate::Result;
 use crate::format::{Weights, unusable};
-use crate::ops::{Attention, Fused, LayerNorm, Ops};
+use crate::ops::{Attention, Fused, LayerNorm, Ops, most_attended, tensor, values};
 
 /// An encoder's sizes, stored with its weights.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -36,13 +38,15 @@ impl Config {
 pub struct Loader<'a> {
     pub config: Config,
     pub weights: Weights,
-    pub device: &'a Device,
+    /// What the weights have been cut down to.
+    share: Share,
+    device: &'a Device,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(mut weights: Weights, device: &'a Device) -> Result<Self> {
+    pub fn new(mut weights: Weights, share: Share, device: &'a Device) -> Result<Self> {
         let config = serde_json::from_str(&weights.take_text("config")?).map_err(|_| unusable("config"))?;
-        Ok(Self { config, weights, device })
+        Ok(Self { config, weights, share, device })
     }
 
     pub fn linear<O: Ops>(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<O::Linear> {
@@ -50,7 +54,12 @@ impl<'a> Loader<'a> {
         if matrix.height() != outputs {
             return Err(unusable(name));
         }
-        Ok(O::load_linear(matrix, self.weights.take_floats(&format!("{name}.bias"), outputs)?, self.device))
+        let mut bias = self.weights.take_floats(&format!("{name}.bias"), outputs)?;
+        // Where the members' outputs are summed, the bias counts once.
+        if !self.share.leads() && name.ends_with("_out") {
+            bias.fill(0.0);
+        }
+        Ok(O::load_linear(matrix, bias, self.device))
     }
 
     pub fn norm(&mut self, name: &str) -> Result<LayerNorm> {
@@ -64,24 +73,28 @@ impl<'a> Loader<'a> {
         Ok(self.weights.take_rows("positions", self.config.positions, self.config.width)?.concat())
     }
 
-    pub fn block<O: Ops>(&mut self, name: &str) -> Result<Block<O>> {
-        let Config { width, mlp_width, heads, .. } = self.config;
-        Ok(Block {
-            attention_norm: self.norm(&format!("{name}.attention_norm"))?,
-            qkv: self.linear::<O>(&format!("{name}.qkv"), width, 3 * width)?,
-            attention_out: self.linear::<O>(&format!("{name}.attention_out"), width, width)?,
-            mlp_norm: self.norm(&format!("{name}.mlp_norm"))?,
-            mlp_in: self.linear::<O>(&format!("{name}.mlp_in"), width, mlp_width)?,
-            mlp_out: self.linear::<O>(&format!("{name}.mlp_out"), mlp_width, width)?,
-            heads,
-            keeps: None,
-        })
+    pub fn blocks<O: Ops>(&mut self) -> Result<Vec<Block<O>>> {
+        (0..self.config.layers).map(|number| self.block(&format!("blocks.{number}"), number)).collect()
     }
 
-    pub fn blocks<O: Ops>(&mut self) -> Result<Vec<Block<O>>> {
-        let Config { layers, thinning, .. } = self.config;
-        let keeps = |layer| thinning.filter(|&(block, _)| block == layer).map(|(_, count)| count);
-        (0..layers).map(|layer| Ok(Block { keeps: keeps(layer), ..self.block(&format!("blocks.{layer}"))? })).collect()
+    pub fn pooling<O: Ops>(&mut self) -> Result<Block<O>> {
+        self.block("pooling", self.config.layers)
+    }
+
+    fn block<O: Ops>(&mut self, name: &str, number: usize) -> Result<Block<O>> {
+        let Config { width, mlp_width, heads, thinning, .. } = self.config;
+        let [own_width, own_mlp_width, heads] = [width, mlp_width, heads].map(|whole| whole / self.share.count);
+        Ok(Block {
+            attention_norm: self.norm(&format!("{name}.attention_norm"))?,
+            qkv: self.linear::<O>(&format!("{name}.qkv"), width, 3 * own_width)?,
+            attention_out: self.linear::<O>(&format!("{name}.attention_out"), own_width, width)?,
+            mlp_norm: self.norm(&format!("{name}.mlp_norm"))?,
+            mlp_in: self.linear::<O>(&format!("{name}.mlp_in"), width, own_mlp_width)?,
+            mlp_out: self.linear::<O>(&format!("{name}.mlp_out"), own_mlp_width, width)?,
+            number,
+            heads,
+            keeps: thinning.filter(|&(block, _)| block == number).map(|(_, count)| count),
+        })
     }
 }
 
@@ -94,6 +107,7 @@ pub struct Block<O: Ops> {
     mlp_norm: LayerNorm,
     mlp_in: O::Linear,
     mlp_out: O::Linear,
+    number: usize,
     heads: usize,
     /// How many of a sequence's tokens go on, unless all do.
     keeps: Option<usize>,
@@ -101,42 +115,73 @@ pub struct Block<O: Ops> {
 
 impl<O: Ops> Block<O> {
     /// SigLIP's order: each half reads a normed copy of its input.
-    pub fn norm_before(&self, x: Tensor<2>, sequences: usize, last_only: bool) -> Tensor<2> {
-        let x = self.attend(x.clone(), Some(&self.attention_norm), Some(x), sequences, last_only);
-        self.feed_forward(x, Some(&self.mlp_norm))
+    pub async fn norm_before(
+        &self,
+        x: Tensor<2>,
+        count: usize,
+        last_only: bool,
+        team: Option<&dyn Team>,
+    ) -> Result<Tensor<2>> {
+        let x = self.half(self.job(Some(Sequences { count, last_only }), true), x.clone(), Some(x), team).await?;
+        self.half(self.job(None, true), x.clone(), Some(x), team).await
     }
 
     /// BERT's order: each half's result is normed.
-    pub fn norm_after(&self, x: Tensor<2>, sequences: usize) -> Tensor<2> {
-        let x = O::layer_norm(&self.attention_norm, self.attend(x.clone(), None, Some(x), sequences, false));
-        O::layer_norm(&self.mlp_norm, self.feed_forward(x, None))
+    pub async fn norm_after(&self, x: Tensor<2>, count: usize, team: Option<&dyn Team>) -> Result<Tensor<2>> {
+        let job = self.job(Some(Sequences { count, last_only: false }), false);
+        let x = O::layer_norm(&self.attention_norm, self.half(job, x.clone(), Some(x), team).await?);
+        Ok(O::layer_norm(&self.mlp_norm, self.half(self.job(None, false), x.clone(), Some(x), team).await?))
     }
 
-    /// SigLIP's pooling: one learned query, stored as the bias of query weights that are zero, reads each sequence.
-    pub fn pool(&self, x: Tensor<2>, sequences: usize) -> Tensor<2> {
-        self.feed_forward(self.attend(x, Some(&self.attention_norm), None, sequences, true), Some(&self.mlp_norm))
+    /// SigLIP's pooling: one learned query, stored as the bias of query weights that are zero, reads a sequence.
+    pub async fn pool(&self, x: Tensor<2>, team: Option<&dyn Team>) -> Result<Tensor<2>> {
+        let x = self.half(self.job(Some(Sequences { count: 1, last_only: true }), true), x, None, team).await?;
+        self.half(self.job(None, true), x.clone(), Some(x), team).await
     }
 
-    fn attend(
-        &self,
-        x: Tensor<2>,
-        norm: Option<&LayerNorm>,
-        residual: Option<Tensor<2>>,
-        sequences: usize,
-        last_only: bool,
-    ) -> Tensor<2> {
+    /// This share's term of a half's output and, if the block thins, of the attention that each token has received.
+    pub(super) fn term(&self, job: Job, x: Tensor<2>, residual: Option<Tensor<2>>) -> (Tensor<2>, Option<Vec<f32>>) {
+        let with_residual = Fused { residual, ..Fused::default() };
+        let Some(Sequences { count, last_only }) = job.attention else {
+            let fused = Fused { norm: job.is_normed.then_some(&self.mlp_norm), gelu: true, residual: None };
+            return (O::linear(&self.mlp_out, O::linear(&self.mlp_in, x, fused), with_residual), None);
+        };
+        let norm = job.is_normed.then_some(&self.attention_norm);
         let qkv = O::linear(&self.qkv, x, Fused { norm, ..Fused::default() });
-        let shape = Attention { heads: self.heads, length: qkv.dims()[0] / sequences, last_only };
-        let x =
-            O::linear(&self.attention_out, O::attention(qkv.clone(), shape), Fused { residual, ..Fused::default() });
-        match self.keeps {
-            Some(count) => O::most_attended(x, qkv, shape, count),
-            None => x,
-        }
+        let shape = Attention { heads: self.heads, length: qkv.dims()[0] / count, last_only };
+        let rows = O::linear(&self.attention_out, O::attention(qkv.clone(), shape), with_residual);
+        (rows, self.keeps.and_then(|_| O::attention_received(qkv, shape)))
     }
 
-    fn feed_forward(&self, x: Tensor<2>, norm: Option<&LayerNorm>) -> Tensor<2> {
-        let hidden = O::linear(&self.mlp_in, x.clone(), Fused { norm, gelu: true, residual: None });
-        O::linear(&self.mlp_out, hidden, Fused { residual: Some(x), ..Fused::default() })
+    fn job(&self, attention: Option<Sequences>, is_normed: bool) -> Job {
+        Job { block: self.number, attention, is_normed }
+    }
+
+    /// The sum of all the team's terms, thinned if the block says so.
+    async fn half(
+        &self,
+        job: Job,
+        x: Tensor<2>,
+        residual: Option<Tensor<2>>,
+        team: Option<&dyn Team>,
+    ) -> Result<Tensor<2>> {
+        let others = team.map(|team| team.start(job, &values(x.clone())));
+        let (rows, received) = self.term(job, x, residual);
+        if others.is_none() && received.is_none() {
+            return Ok(rows);
+        }
+        let (width, device) = (rows.dims()[1], rows.device());
+        let (mut rows, mut received) = (values(rows), received.unwrap_or_default());
+        if let Some(others) = others {
+            for term in others.await? {
+                let (their_rows, their_received) = term.split_at(rows.len());
+                add(&mut rows, 1.0, their_rows);
+                add(&mut received, 1.0, their_received);
+            }
+        }
+        if let Some((keeps, sequences)) = self.keeps.zip(job.attention) {
+            rows = most_attended(&rows, &received, received.len() / sequences.count, keeps);
+        }
+        Ok(tensor(rows, width, &device))
     }
 }

@@ -31,7 +31,7 @@ pub struct EncodedText<V> {
     pub input: Input,
     pub text: String,
     pub encoder: Encoder,
-    /// Empty if the text is blank.
+    /// Empty if the text is blank, or if the encoder has not arrived and an early answer is wanted.
     pub vector: V,
 }
 
@@ -97,7 +97,8 @@ impl<V: AsRef<[f32]>> EncodedListing<V> {
     fn text_entry(&self, input: Input) -> Option<Entry> {
         let mut own = self.texts.iter().filter(|text| text.input == input).peekable();
         let text = text::title(&own.peek()?.text)?;
-        let vectors = own.map(|text| (text.encoder, text.vector.as_ref().to_vec())).collect();
+        let vectors =
+            own.map(|it| (it.encoder, it.vector.as_ref().to_vec())).filter(|(_, it)| !it.is_empty()).collect();
         Some(Entry { input, text: Some(text), vectors })
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-/// The fitted numbers that were compiled into the release that wrote format 1. They never change. The gates are those
-/// of format 2, since a head of format 1 has none and corrections are stored apart.
+/// The fitted numbers that were compiled into the release that wrote format 1. They never change. The gates and the
+/// weights of early answers are those of format 2, since that release had neither.
 const FORMAT_1_PARAMETERS: &str = include_str!("format-1-parameters.json");
 
 pub fn migrate(manifest: &mut Value, format: u64) {

@@ -79,6 +79,27 @@ impl Weights {
         }
     }
 
+    /// Drops the arrays whose names are not `kept`.
+    pub(crate) fn retain(&mut self, kept: impl Fn(&str) -> bool) {
+        self.0.retain(|name, _| kept(name));
+    }
+
+    /// Cuts down each array for which `groups` gives a number. That many equal groups of its values are each split into
+    /// `count` slices, of which the one at `index` stays.
+    pub(crate) fn keep_slices(&mut self, index: usize, count: usize, groups: impl Fn(&str) -> Option<usize>) {
+        fn sliced<T: Copy>(values: &[T], groups: usize, index: usize, count: usize) -> Vec<T> {
+            let size = (values.len() / groups / count).max(1);
+            Vec::from_iter(values.chunks(size).skip(index).step_by(count)).concat()
+        }
+        for (name, array) in &mut self.0 {
+            match (array, groups(name)) {
+                (Array::Floats(values), Some(groups)) => *values = sliced(values, groups, index, count),
+                (Array::Integers(values), Some(groups)) => *values = sliced(values, groups, index, count),
+                _ => (),
+            }
+        }
+    }
+
     pub(crate) fn take_floats(&mut self, name: &str, length: usize) -> Result<Vec<f32>> {
         match self.0.remove(name) {
             Some(Array::Floats(values)) if values.len() == length => Ok(values),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::corrections::Embedding;
 use super::evidence::Entry;
 use super::names::{PhotoNames, ReadText, TextNames};
+use super::parameters::{EarlyWeights, InputWeights};
 use super::{Choice, Evidence, Head, softmax};
 use crate::encoders::{Encoder, Vector};
 use crate::script::unreadable_share;
@@ -74,6 +75,9 @@ impl<'a> Comparison<'a> {
             let weights = head.parameters.of(head.quality).weights(*input, compared.len());
             match each {
                 Compared::Text(names, text) => {
+                    let EarlyWeights { words, concepts, .. } = head.parameters.of(head.quality).early;
+                    let weights =
+                        if text.whitened.is_some() { weights } else { InputWeights { words, concepts, ..weights } };
                     names.add_scores(text, weights, &head.parameters.names, &mut rows)?;
                     trust = names.trust;
                 }
@@ -99,10 +103,15 @@ impl<'a> Comparison<'a> {
         self.compared.iter().map(|(input, _)| *input).collect()
     }
 
+    /// Whether a text has been compared by its words alone.
+    pub fn is_early(&self) -> bool {
+        self.compared.iter().any(|(_, compared)| matches!(compared, Compared::Text(_, text) if text.whitened.is_none()))
+    }
+
     /// Whether there is enough to be confident of a category, if its probability is high. A trained head whose
     /// probabilities are `calibrated` may know what the names do not, and so may whoever `corrected` a like listing.
     pub fn supports(&self, category: usize, calibrated: bool, corrected: bool) -> Result<bool> {
-        if self.has_unreadable_words {
+        if self.has_unreadable_words || self.is_early() {
             return Ok(false);
         }
         let row = self.head.endings.partition_point(|(other, _)| *other < category);
@@ -124,7 +133,7 @@ impl<'a> Comparison<'a> {
         let vector = |entry: &Entry| match self.compared.iter().find(|(input, _)| *input == entry.input) {
             // Texts that cannot be read would all look alike.
             Some((_, Compared::Text(_, text))) => {
-                (unreadable_share_of(entry, self.head) <= MOSTLY).then(|| text.whitened.clone())
+                text.whitened.clone().filter(|_| unreadable_share_of(entry, self.head) <= MOSTLY)
             }
             _ => entry.vector(Encoder::Photo).cloned(),
         };
@@ -133,12 +142,15 @@ impl<'a> Comparison<'a> {
 }
 
 impl<'a> Compared<'a> {
-    /// `None` if the head has no names for it yet.
+    /// `None` if the head has no names for it yet, or it is a text with neither a vector nor a known word.
     fn of(entry: &Entry, head: &'a Head) -> Option<Result<Self>> {
         let Some(text) = &entry.text else {
             return Some(Ok(Self::Photo(head.photo_names.as_ref()?, entry.vector(Encoder::Photo)?.clone())));
         };
-        let (names, vector) = (head.text_names.as_ref()?, entry.vector(head.quality.name_encoder())?);
+        let (names, vector) = (head.text_names.as_ref()?, entry.vector(head.quality.name_encoder()));
+        if vector.is_none() && !names.knows_a_word_of(text) {
+            return None;
+        }
         Some(names.read(text, vector, head.parameters.of(head.quality)).map(|text| Self::Text(names, text)))
     }
 }

@@ -104,7 +104,13 @@ impl Head {
         let is_supported = comparison.supports(best, scored.is_calibrated, corrected.contains(&best))?;
         let confident = suggestions::confident(&self.taxonomy, &distribution, &choice.endings, scored.confident_from);
         let confident = confident.filter(|_| is_supported);
-        Ok(Answer { suggestions, confident, used: comparison.used(), warnings: comparison.warnings })
+        Ok(Answer {
+            suggestions,
+            confident,
+            used: comparison.used(),
+            early: comparison.is_early(),
+            warnings: comparison.warnings,
+        })
     }
 
     /// Fails unless a listing can be corrected to the category with this id or path, which it returns.

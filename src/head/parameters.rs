@@ -44,6 +44,19 @@ pub struct QualityParameters {
     pub concepts_by_vector: f32,
     /// This multiplies that of the words.
     pub concepts_by_words: f32,
+    /// What takes the place of these for a text that has no vector yet.
+    pub early: EarlyWeights,
+}
+
+/// The weights of an early answer, which goes by words alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlyWeights {
+    /// As [`InputWeights::words`].
+    pub words: f32,
+    /// As [`InputWeights::concepts`].
+    pub concepts: f32,
+    /// As [`QualityParameters::concepts_by_words`].
+    pub concepts_by_words: f32,
 }
 
 /// What each term of one input's name score is multiplied by.

@@ -39,6 +39,13 @@ impl Classifier {
         Self { reader: Reader::with_vector_cache(cache.folder.clone()), ..self }
     }
 
+    /// If `is_early`, it gives the answers that a page gives before the encoders have arrived, to be scored.
+    #[cfg(feature = "cli")]
+    pub(crate) fn early(mut self, is_early: bool) -> Self {
+        self.reader.is_early = is_early;
+        self
+    }
+
     /// The model that it answers from.
     pub fn model(&self) -> &Model {
         &self.model

@@ -7,7 +7,7 @@ use super::files::{self, Shards};
 use super::model::{Model, Origin};
 use super::name_parts::NameParts;
 use crate::Result;
-use crate::encoders::{Encoder, TextEncoder, Tokenizer};
+use crate::encoders::{Encoder, Share, TextEncoder, Tokenizer};
 use crate::format::{Part, Weights};
 use crate::script::Scripts;
 
@@ -85,6 +85,6 @@ impl Model {
         // A tokenizer takes as long to start as all the weights take to unpack.
         let shards = self.shards_for(encoder.traits().part, scripts)?;
         let (tokenizer, weights) = shards.unpack_taking(|weights| Tokenizer::take(encoder, weights))?;
-        TextEncoder::from_parts(encoder, tokenizer, weights, &Device::flex())
+        TextEncoder::from_parts(encoder, tokenizer, weights, Share::WHOLE, &Device::flex())
     }
 }

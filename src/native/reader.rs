@@ -23,6 +23,8 @@ const MAX_PHOTO_BYTES: usize = 256 << 20;
 pub struct Reader {
     /// Where vectors are kept, if they are.
     cache_folder: Option<PathBuf>,
+    /// Whether it encodes nothing, as a page does for an early answer.
+    pub is_early: bool,
     memos: PerEncoder<Memo>,
     text_encoders: PerEncoder<TextEncoder>,
     photo_encoders: PerEncoder<PhotoEncoder>,
@@ -42,8 +44,8 @@ impl Reader {
         let mut all: Vec<_> = listings.iter().map(start).collect();
         let ordinary = || listings.iter().enumerate().filter(|(_, listing)| listing.features.is_none());
 
-        let photos =
-            ordinary().flat_map(|(at, it)| it.photos.iter().take(plan.most_photos).map(move |photo| (at, photo)));
+        let most_photos = if self.is_early { 0 } else { plan.most_photos };
+        let photos = ordinary().flat_map(|(at, it)| it.photos.iter().take(most_photos).map(move |photo| (at, photo)));
         let (places, photos): (Vec<_>, Vec<_>) = photos.unzip();
         for (at, photo) in places.into_iter().zip(self.read_photos(&photos, plan.photo_encoder, model)) {
             all[at].photos.push(photo.map_or_else(EncodedPhoto::Failed, EncodedPhoto::Vector));
@@ -61,8 +63,8 @@ impl Reader {
     }
 
     pub fn read_texts(&self, texts: &[String], encoder: Encoder, model: &Model) -> Result<Vec<Vector>> {
-        if texts.is_empty() {
-            return Ok(Vec::new());
+        if texts.is_empty() || self.is_early {
+            return Ok(vec![Vector::new(); texts.len()]);
         }
         let load = || self.text_encoders.get(encoder, || model.text_encoder(encoder, &model.blueprint.scripts));
         text_vectors(texts, self.memo(encoder, model)?, load)

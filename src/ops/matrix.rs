@@ -3,7 +3,7 @@
 use super::rotation::{RUN, rotate, unrotate};
 
 /// Rows that are stored together: as many 32-bit sums as fill the widest register.
-pub(super) const PANEL: usize = 16;
+pub const PANEL: usize = 16;
 /// The level that stands for zero. Levels fit 7 unsigned bits, the only operand on which CPUs agree in
 /// WebAssembly's relaxed dot product.
 pub(super) const ZERO: i32 = 64;

@@ -17,6 +17,9 @@ mod tuned;
 use burn::module::{Module, ModuleDisplay};
 use burn::tensor::{Device, Tensor, TensorData};
 
+#[cfg(feature = "webgpu")]
+pub use gpu::use_product;
+pub(crate) use matrix::PANEL;
 pub use matrix::{Matrix, QuantizedMatrix};
 pub use plain::Plain;
 pub(crate) use rotation::{RUN, rotate};
@@ -36,10 +39,10 @@ pub trait Ops: Module + ModuleDisplay + Sync {
     /// Unmasked multi-head attention. Each row of `qkv` is a token's query, key and value, side by side.
     fn attention(qkv: Tensor<2>, shape: Attention) -> Tensor<2>;
 
-    /// Each sequence's rows of `x` for `count` tokens, in order: its last one, and those that `qkv` attends to most.
-    /// The others hardly change the result, so this only saves time, and a form may keep them all.
-    fn most_attended(x: Tensor<2>, _qkv: Tensor<2>, _shape: Attention, _count: usize) -> Tensor<2> {
-        x
+    /// How much attention each token gets from all heads and queries, which [`most_attended`] goes by. Thinning only saves
+    /// time, so a form that would not gain by it gives `None`.
+    fn attention_received(_qkv: Tensor<2>, _shape: Attention) -> Option<Vec<f32>> {
+        None
     }
 
     /// Standardises each row, then applies the gain and the bias.
@@ -97,7 +100,21 @@ pub fn tensor(values: Vec<f32>, width: usize, device: &Device) -> Tensor<2> {
 }
 
 /// The row-major values of a tensor on the CPU.
-#[cfg(feature = "native")]
 pub(crate) fn values(tensor: Tensor<2>) -> Vec<f32> {
     tensor.into_data().try_into_vec().expect("tensors hold f32")
+}
+
+/// Thinning: of each sequence of `length` rows, keeps `count` in order. They are its last one, and those that have
+/// `received` most attention. The others hardly change the result.
+pub fn most_attended(rows: &[f32], received: &[f32], length: usize, count: usize) -> Vec<f32> {
+    let (width, mut kept) = (rows.len() / received.len(), Vec::new());
+    for (rows, received) in rows.chunks(length * width).zip(received.chunks(length)) {
+        let mut tokens = Vec::from_iter(0..length - 1);
+        tokens.sort_by(|&a, &b| received[b].total_cmp(&received[a]));
+        tokens.truncate(count.saturating_sub(1));
+        tokens.push(length - 1);
+        tokens.sort_unstable();
+        tokens.iter().for_each(|token| kept.extend_from_slice(&rows[token * width..][..width]));
+    }
+    kept
 }

@@ -5,7 +5,7 @@ use burn::backend::{Backend, Dispatch, backend_extension};
 use burn::module::Module;
 use burn::tensor::{DType, Device, Int, Tensor, TensorData};
 
-use super::{Attention, Fused, LayerNorm, Matrix, Ops, QuantizedMatrix, tensor};
+use super::{Attention, Fused, LayerNorm, Matrix, Ops, QuantizedMatrix, cpu, tensor, values};
 
 /// The shipped form: weights stay quantized, and products run in 8-bit integers.
 #[derive(Module, Debug)]
@@ -40,8 +40,6 @@ pub trait Kernels: Backend {
     ) -> FloatTensor<Self>;
 
     fn packed_attention(qkv: FloatTensor<Self>, shape: Attention) -> FloatTensor<Self>;
-
-    fn thinned(x: FloatTensor<Self>, qkv: FloatTensor<Self>, shape: Attention, count: usize) -> FloatTensor<Self>;
 
     fn row_norm(x: FloatTensor<Self>, gain_bias: FloatTensor<Self>, epsilon: f32) -> FloatTensor<Self>;
 }
@@ -86,8 +84,10 @@ impl Ops for Tuned {
         Tensor::from_dispatch(Dispatch::packed_attention(qkv.into_dispatch(), shape))
     }
 
-    fn most_attended(x: Tensor<2>, qkv: Tensor<2>, shape: Attention, count: usize) -> Tensor<2> {
-        Tensor::from_dispatch(Dispatch::thinned(x.into_dispatch(), qkv.into_dispatch(), shape, count))
+    /// A GPU waits for read-backs more than for rows, so it keeps them all.
+    fn attention_received(qkv: Tensor<2>, shape: Attention) -> Option<Vec<f32>> {
+        let width = qkv.dims()[1] / 3;
+        (qkv.device() == Device::flex()).then(|| cpu::received(&values(qkv), width, shape))
     }
 
     fn layer_norm(norm: &LayerNorm, x: Tensor<2>) -> Tensor<2> {

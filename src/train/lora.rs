@@ -6,7 +6,7 @@ use burn::module::{Module, Param};
 use burn::nn::{Dropout, DropoutConfig};
 use burn::optim::{AdamWConfig, GradientsParams};
 use burn::tensor::activation::log_softmax;
-use burn::tensor::{Device, Distribution, Tensor};
+use burn::tensor::{Device, Distribution, Tensor, read_sync};
 
 use super::Row;
 use super::loss::indices;
@@ -96,7 +96,7 @@ pub fn tune(
         let photo = PhotoEncoder::<Adapted>::load(weights, &device)?;
         let batches = examples.chunks(2).map(<[_]>::to_vec).collect();
         trainer.run(photo, batches, |photo, batch| {
-            let forward = |example: &Sample| Ok(photo.forward(&pixels(example.listing)?));
+            let forward = |example: &Sample| read_sync(photo.forward(&pixels(example.listing)?, None));
             Ok(Tensor::cat(batch.iter().map(forward).collect::<Result<_>>()?, 0))
         })?
     } else {
@@ -108,7 +108,7 @@ pub fn tune(
         let batches = by_length.values().flat_map(|group| group.chunks(32)).map(<[_]>::to_vec).collect();
         trainer.run(text, batches, |text, batch| {
             let ids = batch.iter().map(|example| text.tokenizer().ids(example.title)).collect::<Result<Vec<_>>>()?;
-            let tokens = text.forward(&ids)?.reshape([batch.len(), ids[0].len(), encoder.width()]);
+            let tokens = read_sync(text.forward(&ids, None))?.reshape([batch.len(), ids[0].len(), encoder.width()]);
             Ok(tokens.mean_dim(1).squeeze_dim(1))
         })?
     };

@@ -2,27 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use js_sys::Float32Array;
+use js_sys::{Float32Array, Promise};
 use wasm_bindgen::prelude::*;
 
-use super::{device, from_js};
-use crate::encoders::{Encoder, PhotoEncoder, TextEncoder};
+use super::{device, from_js, to_js};
+use crate::encoders::{self, Encoder, Helper, Job, PhotoEncoder, Share, Team, Terms, TextEncoder};
 use crate::format::{ModelFile, Part, Weights, unusable};
 use crate::listing::Modality;
 use crate::pixels::Pixels;
-use crate::{Error, text};
+use crate::{Error, ErrorCode, text};
 
 /// The arrays of a model's parts, gathered from their files.
 #[wasm_bindgen]
-#[derive(Default)]
-pub struct Parts(BTreeMap<Part, Weights>);
+pub struct Parts {
+    arrays: BTreeMap<Part, Weights>,
+    share: Share,
+}
 
 #[wasm_bindgen]
 impl Parts {
-    /// With no arrays yet.
+    /// With no arrays yet. Of an encoder's, it will keep only a `share`.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "Share")] share: JsValue) -> Result<Self, Error> {
+        Ok(Self { arrays: BTreeMap::new(), share: from_js(share)? })
     }
 
     /// Unpacks one of a part's files, unless its content is not what its name says.
@@ -35,49 +37,88 @@ impl Parts {
         if ModelFile::of(file).name != name {
             return Ok(false);
         }
-        let (part, arrays) = (from_js(part)?, Weights::unpack(file)?);
+        let (part, mut arrays) = (from_js(part)?, Weights::unpack(file)?);
+        if let Some(encoder) = Encoder::in_part(part) {
+            self.share.cut(encoder, &mut arrays)?;
+        }
         let joined = self.take(part).joined(arrays);
-        self.0.insert(part, joined);
+        self.arrays.insert(part, joined);
         Ok(true)
     }
 }
 
 impl Parts {
     pub(super) fn take(&mut self, part: Part) -> Weights {
-        self.0.remove(&part).unwrap_or_default()
+        self.arrays.remove(&part).unwrap_or_default()
     }
 }
 
-/// An encoder, ready to run.
 #[wasm_bindgen]
-pub struct LoadedEncoder(Loaded);
+extern "C" {
+    /// The lead's connections to the workers that hold the other shares.
+    #[wasm_bindgen(typescript_type = "{ terms(job: unknown, input: Float32Array): Promise<Float32Array[]> }")]
+    pub type Helpers;
+
+    /// `input` is a view of this module's memory, and lasts only until the call returns.
+    #[wasm_bindgen(method)]
+    fn terms(this: &Helpers, job: JsValue, input: &[f32]) -> Promise;
+}
+
+impl Team for Helpers {
+    fn start(&self, job: Job, input: &[f32]) -> Terms<'_> {
+        let terms = wasm_bindgen_futures::JsFuture::from(self.terms(to_js(&job), input));
+        Box::pin(async {
+            let terms = terms.await.map_err(|_| ErrorCode::Internal.because("a worker of the encoder's failed"))?;
+            Ok(js_sys::Array::from(&terms).iter().map(|term| term.unchecked_into::<Float32Array>().to_vec()).collect())
+        })
+    }
+}
+
+/// An encoder, or a share of one, ready to run.
+#[wasm_bindgen]
+pub struct LoadedEncoder(Loaded, Option<Helpers>);
 
 enum Loaded {
     Text(Box<TextEncoder>),
     Photo(Box<PhotoEncoder>),
+    Helper(Helper),
 }
 
 #[wasm_bindgen]
 impl LoadedEncoder {
-    /// Takes its weights out of the parts.
+    /// Takes its weights out of the parts. The lead of a team has `helpers`.
     #[wasm_bindgen(constructor)]
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "EncoderName")] encoder: JsValue,
         parts: &mut Parts,
+        helpers: Option<Helpers>,
     ) -> Result<Self, Error> {
         let (encoder, device): (Encoder, _) = (from_js(encoder)?, device()?);
-        let weights = parts.take(encoder.traits().part);
-        Ok(Self(match encoder.modality() {
-            Modality::Text => Loaded::Text(TextEncoder::load(encoder, weights, &device)?.into()),
-            Modality::Image => Loaded::Photo(PhotoEncoder::load(weights, &device)?.into()),
-        }))
+        let (weights, share) = (parts.take(encoder.traits().part), parts.share);
+        let loaded = match encoder.modality() {
+            _ if !share.leads() => Loaded::Helper(Helper::load(encoder, weights, share)?),
+            Modality::Text => Loaded::Text(TextEncoder::load_share(encoder, weights, share, &device)?.into()),
+            Modality::Image => Loaded::Photo(PhotoEncoder::load_share(weights, share, &device)?.into()),
+        };
+        Ok(Self(loaded, helpers))
+    }
+
+    /// A helper's part of what its lead has asked for.
+    pub fn term(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "unknown")] job: JsValue,
+        input: Vec<f32>,
+    ) -> Result<Vec<f32>, Error> {
+        let Loaded::Helper(helper) = &self.0 else { return Err(unusable("share")) };
+        helper.term(from_js(job)?, input)
     }
 
     /// Each text's vector, which is empty for a blank one.
     #[wasm_bindgen(js_name = encodeTexts)]
     pub async fn encode_texts(&self, texts: Vec<String>) -> Result<Vec<Float32Array>, Error> {
         let texts: Vec<_> = texts.iter().map(|text| text::title(text)).collect();
-        let mut vectors = self.text()?.encode(&Vec::from_iter(texts.iter().flatten())).await?.into_iter();
+        let given = Vec::from_iter(texts.iter().flatten());
+        let mut vectors = self.text()?.encode_with(&given, self.team()).await?.into_iter();
         Ok(texts.iter().map(|text| text.as_ref().and_then(|_| vectors.next()).unwrap_or_default()[..].into()).collect())
     }
 
@@ -85,12 +126,34 @@ impl LoadedEncoder {
     #[wasm_bindgen(js_name = encodePhoto)]
     pub async fn encode_photo(&self, pixels: Vec<u8>) -> Result<Vec<f32>, Error> {
         let Loaded::Photo(encoder) = &self.0 else { return Err(unusable("photo encoder")) };
-        encoder.encode(&Pixels::from_bytes(pixels)?).await
+        encoder.encode_with(&Pixels::from_bytes(pixels)?, self.team()).await
     }
 }
 
 impl LoadedEncoder {
+    fn team(&self) -> Option<&dyn Team> {
+        self.1.as_ref().map(|helpers| helpers as _)
+    }
+
     pub(super) fn text(&self) -> Result<&TextEncoder, Error> {
         if let Loaded::Text(encoder) = &self.0 { Ok(encoder) } else { Err(unusable("text encoder")) }
+    }
+}
+
+/// A block to time this module's device with.
+#[wasm_bindgen]
+pub struct Trial(encoders::Trial);
+
+#[wasm_bindgen]
+impl Trial {
+    /// One member's share of it, in a team of `members`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(members: usize) -> Result<Self, Error> {
+        encoders::Trial::new(members, &device()?).map(Self)
+    }
+
+    /// Runs it so many times in a row.
+    pub async fn run(&self, passes: usize) -> Result<(), Error> {
+        self.0.run(passes).await
     }
 }

@@ -43,11 +43,16 @@ impl Engine {
         self.0.head().taxonomy().to_json()
     }
 
-    /// Tells a raw taxonomy's language, and returns what has to be encoded for each listing.
+    /// Tells a raw taxonomy's language, which may change the plan.
+    #[wasm_bindgen(js_name = tellLanguage)]
+    pub fn tell_language(&mut self, basic_text: &LoadedEncoder) -> Result<(), Error> {
+        self.0.tell_language(&token_count(basic_text))
+    }
+
+    /// What has to be encoded for each listing.
     #[wasm_bindgen(unchecked_return_type = "Plan")]
-    pub fn plan(&mut self, basic_text: &LoadedEncoder) -> Result<JsValue, Error> {
-        self.0.tell_language(&token_count(basic_text))?;
-        Ok(to_js(&self.0.blueprint().plan()))
+    pub fn plan(&self) -> JsValue {
+        to_js(&self.0.blueprint().plan())
     }
 
     /// What it lacks before it can answer texts, or images.

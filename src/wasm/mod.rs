@@ -29,7 +29,7 @@ use crate::Error;
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str = r#"import type {
     Answer, Corrections, EncodedListing, EncoderName, Failure, Manifest, Modality, Needs, Opening, Options, Part, Plan,
-    Quality, Saved,
+    Quality, Saved, Share,
 } from "../js/generated.js";"#;
 
 /// Where encoders run.

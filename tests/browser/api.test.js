@@ -54,7 +54,8 @@ test("a raw taxonomy answers from the title while large text reads its names, an
 
   const photoOnly = () => page.evaluate(async () => classifier.suggest({ photo: await mug() }));
   assertSameAnswer(await photoOnly(), JSON.parse(cli("suggest", "--model", "model", "--json", "--photo", MUG)));
-  await until(() => page.workers().length === 3);
+  // The core, the decoder, and the photo encoder's two.
+  await until(() => page.workers().length === 4);
 
   await page.evaluate(async (files) => {
     const cache = await caches.open("aislewise");

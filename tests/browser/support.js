@@ -47,9 +47,12 @@ export function useBrowser(flags = [], folders = {}) {
 
   /**
    * A page in a fresh profile, with `load`, `mug()` and `failure()` as globals. `inPage` and `inWorker` run ahead of
-   * the package, `body` is the blank page's, and `intercept` may answer requests.
+   * the package, `body` is the blank page's, `intercept` may answer requests, and the page counts so many `cores`.
    */
-  async function visit(t, { path = "blank", body = "", inPage, inWorker, intercept, policy, ...contextOptions } = {}) {
+  async function visit(
+    t,
+    { path = "blank", body = "", inPage, inWorker, intercept, policy, cores = 2, ...contextOptions } = {},
+  ) {
     const requests = [];
     const server = await serve(
       { "/": "site", "/aislewise/": DIST, "/scratch/": scratch, "/photos/": "tests/photos", ...folders },
@@ -69,6 +72,7 @@ export function useBrowser(flags = [], folders = {}) {
     const context = await browser.newContext({ serviceWorkers: "block", ...contextOptions });
     t.after(() => context.close().then(server.close));
     const page = await context.newPage();
+    await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
     if (inPage) await page.addInitScript(inPage);
     await page.goto(server.url + path);
     await page.evaluate(async () => {

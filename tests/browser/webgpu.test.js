@@ -86,3 +86,65 @@ for (const [fault, [warning, prelude]] of Object.entries(faults)) {
     assert.match(warnings.join(), warning);
   });
 }
+
+/** For the page: the software adapter passes for hardware. */
+function asHardware() {
+  const info = { vendor: "made up", architecture: "slow", isFallbackAdapter: false };
+  navigator.gpu.requestAdapter = async () => ({ info });
+}
+
+/** For workers: a trial takes no time, and reports these milliseconds. */
+const reporting = (timings) => `() => {
+  let product = "cpu";
+  addEventListener("message", (event) => {
+    const { id, path, argumentList } = event.data;
+    if (path?.[0] === "useProduct") globalThis.product = product = argumentList[0].value;
+    if (path?.[0] !== "timeBlock") return;
+    event.stopImmediatePropagation();
+    postMessage({ id, type: "RAW", value: ${JSON.stringify(timings)}[product] });
+  });
+}`;
+
+async function startLargeText() {
+  globalThis.classifier = await load({ quality: "best" });
+  return [classifier.device, classifier.deviceTimings];
+}
+
+test("a GPU that is slower than the CPU is not used, and a later visit does not try it again", async (t) => {
+  const { page, downloads } = await visit(t, { inPage: asHardware });
+  const [device, timings] = await page.evaluate(startLargeText);
+  assert.ok(device === "cpu" && timings.cpu > 0 && !(timings.packed < timings.cpu), JSON.stringify(timings));
+  await page.evaluate(() => classifier.dispose());
+  const before = downloads("webgpu");
+  assert.deepEqual(await page.evaluate(startLargeText), [device, timings]);
+  assert.deepEqual([before > 0, downloads("webgpu")], [true, before]);
+});
+
+test("the quickest form is taken, and the CPU answers when the GPU then hangs", async (t) => {
+  const timings = { cpu: 9, packed: 12, float: 2 };
+  const inPage = `(${asHardware})(); const wait = setTimeout; setTimeout = (work, ms) => wait(work, ms === 15000 ? 500 : ms);`;
+  const { page } = await visit(t, { inPage, inWorker: reporting(timings) });
+  assert.deepEqual(await page.evaluate(startLargeText), ["webgpu", timings]);
+  const gpu = page.workers().find((worker) => worker.url().includes("webgpu"));
+  assert.equal(await gpu.evaluate(() => globalThis.product), "float");
+
+  await gpu.evaluate(() => {
+    GPUQueue.prototype.submit = () => {
+      for (;;);
+    };
+  });
+  const answer = await page.evaluate(async () => [
+    await classifier.suggest({ title: "Electric kettle" }),
+    classifier.device,
+  ]);
+  assert.deepEqual([answer[0].suggestions[0].id, answer[1]], ["kettles", "cpu"]);
+});
+
+test("iOS keeps to the CPU", async (t) => {
+  const inPage = `(${asHardware})(); Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });`;
+  const { page, downloads } = await visit(t, {
+    inPage,
+    userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 26_0 like Mac OS X)",
+  });
+  assert.deepEqual([await page.evaluate(startLargeText), downloads("webgpu")], [["cpu", undefined], 0]);
+});

@@ -1,8 +1,8 @@
 //! Each kernel against plain burn, on any device. `native` runs this on the CPU, and `web.rs` in a browser.
 
 use aislewise::internal::encoders::{
-    Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, dot, noise, read_back, tensor,
-    tiny_photo_vector,
+    Attention, Fused, LayerNorm, Matrix, Ops, Plain, QuantizedMatrix, Tuned, dot, most_attended, noise, read_back,
+    tensor, tiny_photo_vector,
 };
 use burn::tensor::{Device, Tensor};
 
@@ -79,8 +79,8 @@ async fn wrongly_thinned() -> Option<String> {
     }
     let qkv = tensor(qkv, 3 * width, &cpu);
     let shares = read_back(Plain::attention(qkv.clone(), shape)).await.unwrap();
-    let numbered = tensor(Vec::from_iter((0..rows * width).map(|at| (at / width) as f32)), width, &cpu);
-    let kept = read_back(Tuned::most_attended(numbered, qkv, shape, count)).await.unwrap();
+    let numbered = Vec::from_iter((0..rows * width).map(|at| (at / width) as f32));
+    let kept = most_attended(&numbered, &Tuned::attention_received(qkv, shape).unwrap(), shape.length, count);
     let kept = Vec::from_iter(kept.into_iter().step_by(width).map(|row| row as usize));
     let is_right = |(sequence, shares): (usize, &[f32])| {
         let (first, last) = (sequence * shape.length, (sequence + 1) * shape.length - 1);

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use aislewise::ErrorCode;
 use aislewise::internal::encoders::{
-    Encoder, PhotoEncoder, Plain, TextEncoder, Tuned, Vector, dot, quantized, unquantized,
+    Encoder, Helper, Job, PhotoEncoder, Plain, Share, Team, Terms, TextEncoder, Tuned, Vector, dot, quantized,
+    unquantized,
 };
 use aislewise::internal::files::Pixels;
 use burn::tensor::{Device, read_sync};
@@ -110,5 +111,43 @@ fn what_is_no_whole_photo_is_refused() {
     let [jpeg, png] = ["mug-sideways.jpg", "mug.png"].map(|name| std::fs::read(photo(name)).unwrap());
     for bytes in [&[][..], b"<html>", &jpeg[..300], &jpeg[..jpeg.len() / 2], &png[..png.len() / 2]] {
         assert_eq!(Pixels::decode(bytes).map(drop).unwrap_err().code(), ErrorCode::BadPhoto, "{} bytes", bytes.len());
+    }
+}
+
+/// Helpers that work when they are asked, in this thread.
+struct InTurn(Vec<Helper>);
+
+impl Team for InTurn {
+    fn start(&self, job: Job, input: &[f32]) -> Terms<'_> {
+        Box::pin(std::future::ready(self.0.iter().map(|helper| helper.term(job, input.to_vec())).collect()))
+    }
+}
+
+#[test]
+fn a_team_of_any_size_gives_nearly_the_vector_of_an_encoder_alone() {
+    let (device, titles) = (Device::flex(), ["Oak coffee table", "Bicicleta de montaña"]);
+    for encoder in [Encoder::Photo, Encoder::LargeText] {
+        let whole = quantized(encoder).unwrap();
+        let vectors = |count| {
+            let share = |index| Share { index, count };
+            let cut = |index| {
+                let mut weights = whole.clone();
+                share(index).cut(encoder, &mut weights).map(|()| weights).unwrap()
+            };
+            let team =
+                InTurn((1..count).map(|index| Helper::load(encoder, cut(index), share(index)).unwrap()).collect());
+            if encoder == Encoder::Photo {
+                let lead = PhotoEncoder::<Tuned>::load_share(cut(0), share(0), &device).unwrap();
+                return vec![read_sync(lead.encode_with(&pixels("mug.png"), Some(&team))).unwrap()];
+            }
+            let lead = TextEncoder::<Tuned>::load_share(encoder, cut(0), share(0), &device).unwrap();
+            read_sync(lead.encode_with(&titles, Some(&team))).unwrap()
+        };
+        let alone = vectors(1);
+        for count in [2, 3, 6] {
+            let cosines = Vec::from_iter(vectors(count).iter().zip(&alone).map(|(a, b)| dot(a, b)));
+            assert!(cosines.iter().all(|&cosine| cosine > 0.995), "{encoder:?} by {count}: {cosines:?}");
+        }
+        assert!(Share { index: 0, count: 4 }.cut(encoder, &mut whole.clone()).is_err());
     }
 }

@@ -17,6 +17,7 @@ fn scores_equal_those_worked_out_on_paper() {
         confident: confident.map(|label| suggestion(label, 0.99)),
         used: vec![],
         warnings: vec![],
+        early: false,
     };
     let rows = [
         ("Men > Shoes", Some(answer("Men > Shoes", 0.78125, "Gift cards", Some("Men > Shoes")))),

@@ -192,16 +192,14 @@ fn a_report_compares_models_and_keeps_users_text_as_text() {
     let scratch = shop();
     scratch.run("train train.csv --taxonomy shop.txt -o model");
     scratch.run("build shop.txt -o names");
-    scratch.write("test.csv", scratch.read("test.csv") + "Zorvex model <script>,Gift cards\n");
+    scratch.write("test.csv", scratch.read("test.csv") + "Zorvex model 5 <i>,Gift cards\n");
     let scores = scratch.json("eval test.csv --model names --model model --json --report report.html");
     let trained = &scores["models"][1];
     assert_eq!((&trained["model"], (21.0 * trained["exact_match"].as_f64().unwrap()).round()), (&json!("model"), 20.0));
     let report = scratch.read("report.html");
-    assert!(
-        report.contains("<td>22</td><td>Zorvex model &lt;script&gt;</td><td>Gift cards</td><td>Men &gt; Shoes</td>")
-    );
+    assert!(report.contains("<td>22</td><td>Zorvex model 5 &lt;i&gt;</td><td>Gift cards</td><td>Men &gt; Shoes</td>"));
     assert!(report.contains("Gains over names") && report.matches("<svg").count() == 5);
-    assert!(!report.contains("<script") && !report.contains("http"));
+    assert!(!report.contains("<i>") && !report.contains("<script") && !report.contains("http"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ export function startPlayground(): Listener {
   const answer = async (current: Classifier, signal: AbortSignal): Promise<void> => {
     const ask = async (listing: Listing): Promise<void> => {
       const start = performance.now();
-      showAnswer(await current.suggest(listing, { top: PATHS, signal }), current.device, performance.now() - start);
+      showAnswer(await current.suggest(listing, { top: PATHS, signal }), current, performance.now() - start);
     };
     const hasTitle = title.value.trim() !== "";
     if (!hasTitle && !photoIsRead) clearAnswer();
@@ -49,12 +49,14 @@ export function startPlayground(): Listener {
     photoIsRead = false;
     update();
   });
+  const onClassifier = (next: Classifier | undefined): void => {
+    classifier = next;
+    photoIsRead = false;
+    update();
+  };
   return {
-    onClassifier(next) {
-      classifier = next;
-      photoIsRead = false;
-      update();
-    },
+    onClassifier,
+    onEarlyClassifier: onClassifier,
     onProgress({ task }) {
       // Each batch of names lets the photo count for more.
       if (task === "names" && photo && title.value.trim()) update();

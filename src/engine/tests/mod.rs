@@ -50,6 +50,21 @@ fn a_title_a_photo_or_both_give_whole_paths_whose_probabilities_sum_to_one() {
 }
 
 #[test]
+fn a_title_with_no_vector_gets_an_early_answer_from_its_words_that_is_never_confident() {
+    let mut shop = engine(SHOP, None);
+    shop.learn(&listing(&shop, "Zorvex", &[]), "Bicycle", None).unwrap();
+    let early = |title| {
+        let mut listing = listing(&shop, title, &[]);
+        listing.texts.iter_mut().for_each(|text| text.vector.clear());
+        shop.answer(&listing, &shop.head().choice(&Options::default()).unwrap())
+    };
+    let answer = early("Red kettle").unwrap();
+    assert_eq!((answer.suggestions[0].id.as_str(), answer.early, answer.confident), ("Kitchen > Kettle", true, None));
+    assert!(early("qzxv").is_err());
+    assert!(!ask(&mut shop, "Red kettle", &[]).unwrap().early);
+}
+
+#[test]
 fn no_path_ends_at_a_placeholder_but_one_may_pass_through_it() {
     let mut shop = engine(&format!("Uncategorized\n{SHOP}\nHome > Uncategorised"), None);
     let paths = ask(&mut shop, "Kite", &[]).unwrap().suggestions;

@@ -61,7 +61,9 @@ impl Familiarity {
     ) -> f32 {
         let shared =
             self.centroids.iter().find_map(|it| Some((it, evidence.vector(Channel::Encoded(it.input, it.encoder))?)));
-        let by_text = shared.is_some_and(|(centroids, _)| centroids.input.modality() == Modality::Text);
+        // An early answer's title has no vector, but its grams can be compared.
+        let has_text = || self.centroids.iter().any(|it| evidence.text(it.input).is_some());
+        let by_text = shared.map_or_else(has_text, |(centroids, _)| centroids.input.modality() == Modality::Text);
         let gate = if by_text { parameters.text_gate } else { parameters.photo_gate };
         gate.weight(experts, &self.rows, |pick| {
             let similarity = shared.map_or(0.0, |(centroids, vector)| dot(vector, &centroids.vectors[pick]));

@@ -27,7 +27,8 @@ pub struct TextNames {
 
 /// A text, as it is compared.
 pub struct ReadText {
-    pub(in crate::head) whitened: Vector,
+    /// `None` if only its words are known.
+    pub(in crate::head) whitened: Option<Vector>,
     /// Whether it has more than one letter or digit.
     pub(in crate::head) has_word: bool,
     stems: Vec<u32>,
@@ -62,13 +63,27 @@ impl TextNames {
         fits.then_some(names).ok_or_else(|| unusable("links"))
     }
 
-    pub(in crate::head) fn read(&self, text: &str, vector: &[f32], parameters: &QualityParameters) -> Result<ReadText> {
-        let (whitened, stems) = (self.concepts.whitening.apply(vector), stems(text));
-        let mut concepts = self.concepts.centres.apply(&whitened)?;
-        concepts.iter_mut().for_each(|cosine| *cosine *= parameters.concepts_by_vector);
-        self.concept_words.add_cosines(&stems, parameters.concepts_by_words, &mut concepts);
+    /// Whether a text has a word that the names or the concepts have.
+    pub(in crate::head) fn knows_a_word_of(&self, text: &str) -> bool {
+        let stems = stems(text);
+        self.concept_words.knows_any(&stems) || self.words.knows_any(&stems)
+    }
+
+    pub(in crate::head) fn read(
+        &self,
+        text: &str,
+        vector: Option<&Vector>,
+        parameters: &QualityParameters,
+    ) -> Result<ReadText> {
+        let (whitened, stems) = (vector.map(|vector| self.concepts.whitening.apply(vector)), stems(text));
+        let (mut concepts, mut by_words) = (vec![0.0; self.concepts.count], parameters.early.concepts_by_words);
+        if let Some(whitened) = &whitened {
+            add(&mut concepts, parameters.concepts_by_vector, &self.concepts.centres.apply(whitened)?);
+            by_words = parameters.concepts_by_words;
+        }
+        self.concept_words.add_cosines(&stems, by_words, &mut concepts);
         softmax(&mut concepts);
-        let is_gibberish = text.is_ascii() && !self.concept_words.knows_any(&stems) && !self.words.knows_any(&stems);
+        let is_gibberish = text.is_ascii() && !self.knows_a_word_of(text);
         let has_word = text.chars().filter(|c| c.is_alphanumeric()).count() > 1;
         Ok(ReadText { whitened, has_word, stems, concepts, is_gibberish })
     }
@@ -80,7 +95,9 @@ impl TextNames {
         parameters: &NameParameters,
         scores: &mut [f32],
     ) -> Result<()> {
-        add(scores, weights.cosine, &self.vectors.apply(&text.whitened)?);
+        if let Some(whitened) = &text.whitened {
+            add(scores, weights.cosine, &self.vectors.apply(whitened)?);
+        }
         self.words.add_cosines(&text.stems, weights.words, scores);
         let mut through_concepts = vec![0.0; scores.len()];
         for (probability, links) in text.concepts.iter().zip(self.links.chunks(LINKS)) {

@@ -18,6 +18,7 @@ use fearless_simd::{Level, dispatch};
 use super::Attention;
 use super::tuned::{Kernels, Steps};
 use crate::parallel;
+pub(super) use attention::received;
 use linear::Linear;
 use rows::Norm;
 
@@ -48,20 +49,6 @@ impl Kernels for Flex {
     fn packed_attention(qkv: FlexTensor, shape: Attention) -> FlexTensor {
         let width = qkv.shape()[1] / 3;
         tensor(attention::attend(&values(&qkv), width, shape), width)
-    }
-
-    fn thinned(x: FlexTensor, qkv: FlexTensor, shape: Attention, count: usize) -> FlexTensor {
-        let (width, rows, mut kept) = (x.shape()[1], values::<f32>(&x), Vec::new());
-        let received = attention::received(&values(&qkv), width, shape);
-        for (rows, received) in rows.chunks(shape.length * width).zip(received) {
-            let mut tokens = Vec::from_iter(0..shape.length - 1);
-            tokens.sort_by(|&a, &b| received[b].total_cmp(&received[a]));
-            tokens.truncate(count.saturating_sub(1));
-            tokens.push(shape.length - 1);
-            tokens.sort_unstable();
-            tokens.iter().for_each(|token| kept.extend_from_slice(&rows[token * width..][..width]));
-        }
-        tensor(kept, width)
     }
 
     fn row_norm(x: FlexTensor, gain_bias: FlexTensor, epsilon: f32) -> FlexTensor {

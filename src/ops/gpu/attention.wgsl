@@ -1,4 +1,5 @@
-// A workgroup answers four queries of one head. The four sit side by side in every `vec4f` of scores.
+// A workgroup answers 16 queries of one head, in bands of four that sit side by side in every `vec4f` of scores. Each
+// band has 16 threads, its lanes. Tokens are taken 64 at a time, with a running softmax.
 
 struct Arguments { length: u32, queries: u32, width: u32, head_width: u32 }
 
@@ -6,76 +7,74 @@ struct Arguments { length: u32, queries: u32, width: u32, head_width: u32 }
 @group(0) @binding(1) var<storage> qkv: array<vec4f>;
 @group(0) @binding(2) var<storage, read_write> y: array<vec4f>;
 
-const THREADS = 64u;
+const LANES = 16u;
+const BANDS = 4u;
+const CHUNK = 4u * LANES;
+const NOTHING = -1e30;
 
-var<workgroup> queries: array<mat4x4f, 16>;
-var<workgroup> scores: array<vec4f, 256>;
-var<workgroup> highest: array<vec4f, THREADS>;
-var<workgroup> totals: array<vec4f, THREADS>;
-var<workgroup> partial: array<mat4x4f, THREADS>;
+var<workgroup> queries: array<array<mat4x4f, LANES>, BANDS>;
+var<workgroup> highest: array<array<vec4f, LANES>, BANDS>;
+var<workgroup> weights: array<array<mat4x4f, LANES>, BANDS>;
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let length = arguments.length;
+@compute @workgroup_size(LANES, BANDS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let lane = thread.x;
+    let band = thread.y;
+    let last_token = arguments.length - 1u;
     let quads = arguments.width / 4u;
     let head_quads = arguments.head_width / 4u;
     let stride = 3u * quads;
-    let start = group.z * length * stride + group.y * head_quads;
-    let first_query = group.x * 4u;
+    let start = group.z * arguments.length * stride + group.y * head_quads;
+    let own_queries = (group.x * BANDS + band) * 4u + vec4u(0, 1, 2, 3);
+    // The four channels of the head that this lane reads of the queries and the values.
+    let quad = lane % head_quads;
 
-    if thread < head_quads {
-        let tokens = min(vec4u(length - arguments.queries + first_query) + vec4u(0, 1, 2, 3), vec4u(length - 1u));
-        let at = start + thread + tokens * stride;
-        let temperature = inverseSqrt(f32(arguments.head_width));
-        queries[thread] = mat4x4f(qkv[at.x], qkv[at.y], qkv[at.z], qkv[at.w]) * temperature;
-    }
+    let at = start + quad + min(arguments.length - arguments.queries + own_queries, vec4u(last_token)) * stride;
+    let temperature = inverseSqrt(f32(arguments.head_width));
+    queries[band][lane] = mat4x4f(qkv[at.x], qkv[at.y], qkv[at.z], qkv[at.w]) * temperature;
     workgroupBarrier();
 
-    var top = vec4f(-1e30);
-    for (var token = thread; token < length; token += THREADS) {
-        let key = start + token * stride + quads;
-        var score = vec4f(0);
-        for (var quad = 0u; quad < head_quads; quad += 4u) {
-            score += qkv[key + quad] * queries[quad] + qkv[key + quad + 1u] * queries[quad + 1u]
-                + qkv[key + quad + 2u] * queries[quad + 2u] + qkv[key + quad + 3u] * queries[quad + 3u];
-        }
-        scores[token] = score;
-        top = max(top, score);
-    }
-    highest[thread] = top;
-    workgroupBarrier();
-
-    for (var other = 0u; other < THREADS; other++) {
-        top = max(top, highest[other]);
-    }
-    for (var token = thread; token < length; token += THREADS) {
-        scores[token] = exp(scores[token] - top);
-    }
-    workgroupBarrier();
-
-    // Each thread weighs four channels of the values, over its share of the tokens.
-    let quad = thread % head_quads;
-    let share = thread / head_quads;
-    var weighed = mat4x4f();
+    var top = vec4f(NOTHING);
     var total = vec4f(0);
-    for (var token = share; token < length; token += THREADS / head_quads) {
-        let value = qkv[start + token * stride + 2u * quads + quad];
-        let weights = scores[token];
-        weighed += mat4x4f(value * weights.x, value * weights.y, value * weights.z, value * weights.w);
-        total += weights;
-    }
-    partial[thread] = weighed;
-    totals[thread] = total;
-    workgroupBarrier();
-
-    let query = first_query + share;
-    if share < 4u && query < arguments.queries {
-        var sum = vec4f(0);
-        var divisor = 0.0;
-        for (var other = quad; other < THREADS; other += head_quads) {
-            sum += partial[other][share];
-            divisor += totals[other][share];
+    var weighed = mat4x4f();
+    for (var first = 0u; first <= last_token; first += CHUNK) {
+        // Each lane scores four tokens. Those past the end repeat the last, and are never weighed.
+        let keys = start + quads + min(first + 4u * lane + vec4u(0, 1, 2, 3), vec4u(last_token)) * stride;
+        var scores = mat4x4f();
+        for (var channel = 0u; channel < head_quads; channel++) {
+            let query = queries[band][channel];
+            let key = keys + channel;
+            scores += mat4x4f(qkv[key.x] * query, qkv[key.y] * query, qkv[key.z] * query, qkv[key.w] * query);
         }
-        y[(group.z * arguments.queries + query) * quads + group.y * head_quads + quad] = sum / divisor;
+        highest[band][lane] = max(max(scores[0], scores[1]), max(scores[2], scores[3]));
+        workgroupBarrier();
+
+        let earlier_top = top;
+        for (var other = 0u; other < LANES; other++) {
+            top = max(top, highest[band][other]);
+        }
+        for (var token = 0u; token < 4u; token++) {
+            weights[band][lane][token] = exp(scores[token] - top) * f32(first + 4u * lane + token <= last_token);
+        }
+        workgroupBarrier();
+
+        let fading = exp(max(earlier_top - top, vec4f(-80)));
+        total *= fading;
+        weighed = mat4x4f(weighed[0] * fading.x, weighed[1] * fading.y, weighed[2] * fading.z, weighed[3] * fading.w);
+        let values = start + 2u * quads + quad + first * stride;
+        let count = min(CHUNK, arguments.length - first);
+        for (var token = 0u; token < count; token += 4u) {
+            let rows = values + min(token + vec4u(0, 1, 2, 3), vec4u(count - 1u)) * stride;
+            let shares = transpose(weights[band][token / 4u]);
+            weighed += mat4x4f(qkv[rows.x], qkv[rows.y], qkv[rows.z], qkv[rows.w]) * shares;
+            total += vec4f(1) * shares;
+        }
+    }
+
+    for (var own = 0u; own < 4u; own++) {
+        if lane < head_quads && own_queries[own] < arguments.queries {
+            let row = group.z * arguments.queries + own_queries[own];
+            y[row * quads + group.y * head_quads + quad] = weighed[own] / total[own];
+        }
     }
 }

@@ -3,8 +3,8 @@
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let pieces = arguments.width / 16u;
-    let values = read_row(group.x, thread);
-    if thread < pieces {
-        y[group.x * pieces + thread] = values;
+    let standardizing = standardizing_of(group.x, thread);
+    for (var piece = thread; piece < pieces; piece += THREADS) {
+        y[group.x * pieces + piece] = read_piece(group.x, piece, standardizing);
     }
 }

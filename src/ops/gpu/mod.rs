@@ -3,7 +3,7 @@
 //! Sizes are arguments and not constants, so each shader is compiled once, whatever the model. All stay within
 //! WebGPU's default limits.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use burn::backend::TensorMetadata;
@@ -22,9 +22,28 @@ use super::tuned::{Kernels, Steps};
 /// The widest row that one workgroup of `row.wgsl` holds.
 const MAX_WIDTH: usize = 3072;
 /// Rows and columns of the output that one workgroup of `product.wgsl` fills.
-const PRODUCT_TILE: (usize, usize) = (8, 64);
+const PRODUCT_TILE: (usize, usize) = (32, 32);
 /// Queries that one workgroup of `attention.wgsl` answers.
-const QUERY_BAND: usize = 4;
+const QUERY_BAND: usize = 16;
+
+/// The arithmetic of the product. Which is quicker depends on the GPU, so a host times both.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Product {
+    /// Dot products of four bytes at once.
+    Packed,
+    /// Bytes are unpacked to floats.
+    Float,
+}
+
+thread_local! {
+    static PRODUCT: Cell<Product> = const { Cell::new(Product::Packed) };
+}
+
+/// Sets the form that all later products take.
+pub fn use_product(product: Product) {
+    PRODUCT.set(product);
+}
 
 impl Kernels for CubeBackend {
     fn quantized_linear(
@@ -40,7 +59,7 @@ impl Kernels for CubeBackend {
         // Each rounded row ends in four more words, for its scale and its sum.
         let rounded = Shader::Quantize.run_on_rows(&x, &gain_bias, steps.norm_epsilon, inputs / 4 + 4);
         let residual_group = if steps.residual { residual.shape()[0] / rows } else { 0 };
-        Shader::Product.run(
+        Shader::Product(PRODUCT.get()).run(
             &[rows, inputs, outputs, steps.gelu.into(), residual_group],
             &[&rounded, &levels, &scale_bias, &residual],
             [rows, outputs],
@@ -60,11 +79,6 @@ impl Kernels for CubeBackend {
         )
     }
 
-    /// A GPU waits for dispatches more than for rows, so it keeps them all.
-    fn thinned(x: CubeTensor, _: CubeTensor, _: Attention, _: usize) -> CubeTensor {
-        x
-    }
-
     fn row_norm(x: CubeTensor, gain_bias: CubeTensor, epsilon: f32) -> CubeTensor {
         Shader::LayerNorm.run_on_rows(&x, &gain_bias, Some(epsilon), x.shape()[1])
     }
@@ -74,7 +88,7 @@ impl Kernels for CubeBackend {
 enum Shader {
     LayerNorm,
     Quantize,
-    Product,
+    Product(Product),
     Attention,
 }
 
@@ -118,7 +132,8 @@ impl KernelSource for Shader {
         SourceTemplate::new(match self {
             Self::LayerNorm => concat!(include_str!("row.wgsl"), include_str!("layer_norm.wgsl")),
             Self::Quantize => concat!(include_str!("row.wgsl"), include_str!("quantize.wgsl")),
-            Self::Product => include_str!("product.wgsl"),
+            Self::Product(Product::Packed) => concat!(include_str!("dots_packed.wgsl"), include_str!("product.wgsl")),
+            Self::Product(Product::Float) => concat!(include_str!("dots_float.wgsl"), include_str!("product.wgsl")),
             Self::Attention => include_str!("attention.wgsl"),
         })
         .register("sign_bits", signs.map(|word| format!("{word}u")).join(", "))

@@ -25,7 +25,7 @@ pub type Moments = BTreeMap<String, Tensor<2>>;
 pub fn moments(encoder: Encoder, weights: Weights) -> Result<Moments> {
     let found = if encoder.modality() == Modality::Image {
         let photo = PhotoEncoder::<Watched>::load(weights, &Device::flex())?;
-        samples::photos()?.iter().for_each(|pixels| drop(photo.forward(pixels)));
+        samples::photos()?.iter().try_for_each(|pixels| read_sync(photo.forward(pixels, None)).map(drop))?;
         layer_tensors(&photo)
     } else {
         let text = TextEncoder::<Watched>::load(encoder, weights, &Device::flex())?;

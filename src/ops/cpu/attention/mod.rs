@@ -42,7 +42,7 @@ pub fn attend(qkv: &[f32], width: usize, shape: Attention) -> Vec<f32> {
 }
 
 /// For each sequence, how much attention each token gets from all heads and queries.
-pub fn received(qkv: &[f32], width: usize, shape: Attention) -> Vec<Vec<f32>> {
+pub fn received(qkv: &[f32], width: usize, shape: Attention) -> Vec<f32> {
     let Attention { heads, length, .. } = shape;
     let by_head = for_each_head(qkv, width, shape, length, |head, keys, _, totals| {
         dispatch!(Level::new(), simd => {
@@ -57,8 +57,10 @@ pub fn received(qkv: &[f32], width: usize, shape: Attention) -> Vec<Vec<f32>> {
             }
         });
     });
-    let totals = |heads: &[f32]| (0..length).map(|token| heads[token..].iter().step_by(length).sum()).collect();
-    by_head.chunks(heads * length).map(totals).collect()
+    let sequences = by_head.chunks(heads * length);
+    sequences
+        .flat_map(|heads| (0..length).map(move |token| heads[token..].iter().step_by(length).sum::<f32>()))
+        .collect()
 }
 
 /// `[sequence][head][size]`, so that each head has a slice of its own to write.
