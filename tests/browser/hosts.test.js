@@ -12,7 +12,9 @@ globalThis.load = (await import(join(DIST, "index.node.js"))).load;
 globalThis.mug = (name) => new Blob([readFileSync(photoPath(name))]);
 
 // One Cyrillic name does not make a tree foreign, and a path may pass through a placeholder.
-const TREE = "Kitchen > Mugs\nKitchen > Kettles\nFurniture > Sofas\nFurniture > Desks\nUncategorized > Kites\nКниги\n";
+const TREE =
+  "Kitchen > Mugs\nKitchen > Kettles\nFurniture > Sofas\nFurniture > Desks\nUncategorized > Kites\nКниги\n" +
+  "Garden\nClothing\nShoes\nPhones\nMusic\nTools\n";
 const LESSONS = [
   [{ title: "Zorvex Glide 3000" }, "Kitchen > Kettles"],
   [{ title: "zorvex  glide 3000" }, "Furniture > Desks"],
@@ -22,7 +24,7 @@ const LISTINGS = [
   { title: "Leather sofa" },
   { title: "Stunt kite" },
   { title: "Zorvex Glide 3000, boxed" },
-  { title: "As new", photos: ["mug.png", "mug-sideways.jpg"] },
+  { title: "Red coffee cup", photos: ["mug.png", "mug-sideways.jpg"] },
   { photos: Array(9).fill("mug.png") },
 ];
 
