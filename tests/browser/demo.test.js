@@ -141,7 +141,8 @@ for (const head of ["ttc", "ttc-published", "flat", "dhc"]) {
     writeFileSync(join(scratch, "rows.csv"), ["title,photo,category", ...rows.flat()].join("\n"));
     cli("train", "rows.csv", "--taxonomy", "shop.json", "--head", head, "--quality", "compact", "-o", head);
 
-    const { page } = await visit(t, { path: `?model=scratch/${head}` });
+    // A team rounds a little differently, which could swap two paths that are all but tied.
+    const { page } = await visit(t, { path: `?model=scratch/${head}`, cores: 1 });
     await page.locator("#title").fill("Quillam, as new");
     await best(page, /^Furniture/);
     await page.locator("#photo").setInputFiles(MUG);

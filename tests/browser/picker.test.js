@@ -32,7 +32,7 @@ test("it preselects only what is confident, and never changes the seller's choic
   const { page, title, first, submitted, downloads } = await visitForm(t);
   await title.fill("Electric kettle");
   await first("Kettles");
-  assert.equal(await submitted(), "Kitchen > Kettles");
+  await until(async () => (await submitted()) === "Kitchen > Kettles");
   await assertAccessible(page);
   await title.fill("x");
   await until(async () => (await submitted()) === "");
@@ -59,7 +59,7 @@ test("it honours required, reset and disabled", async (t) => {
   assert.deepEqual([await submitted(), await isValid(), await page.getByRole("radio").count()], ["", false, 0]);
   await title.fill("Electric kettle");
   await first("Kettles");
-  assert.equal(await submitted(), "Kitchen > Kettles");
+  await until(async () => (await submitted()) === "Kitchen > Kettles");
   await page.evaluate(() => (picker.disabled = true));
   assert.deepEqual([await submitted(), await page.getByRole("radio").first().isDisabled()], [null, true]);
 });

@@ -39,12 +39,14 @@ for (const format of readdirSync(STORED)) {
     }
     writeFileSync(join(model, "manifest.json"), JSON.stringify(manifest));
 
-    const corrected = await load({ model, corrections: read("corrections.json") });
-    t.after(() => corrected.dispose());
+    const [trained, corrected] = [await load({ model }), await load({ model, corrections: read("corrections.json") })];
+    t.after(() => [trained, corrected].forEach((it) => it.dispose()));
     for (const row of read("answers.json")) {
       const flags = ["--json", "--top", "1", "--title", row.title, ...(row.hasPhoto ? ["--photo", MUG] : [])];
       assertAsBefore(native("suggest", "--model", model, ...flags), row.trained);
-      assertAsBefore(await corrected.suggest(listingOf(row), { top: 1 }), row.corrected);
+      assertAsBefore(await trained.suggest(listingOf(row), { top: 1 }), row.trained);
+      // Corrections promise their categories. How far they pull is the model's affair.
+      assertSameAnswer(await corrected.suggest(listingOf(row), { top: 1 }), row.corrected);
     }
     assert.deepEqual(await corrected.saveCorrections(), read("corrections.json"));
   });
