@@ -3,9 +3,9 @@
 /// Taxonomies, catalogues and photos.
 #[cfg(feature = "formats")]
 pub mod files {
-    pub use crate::catalogue::{Catalogue, Columns, Format, Placement, Product, labelled_csv};
+    pub use crate::catalogue::{Catalogue, Columns, DIALECTS, Dialect, Format, Labelling, Placement, Product, labelled_csv};
     pub use crate::pixels::Pixels;
-    pub use crate::taxonomy::{Diff, Labels};
+    pub use crate::taxonomy::{Diff, Import, Labels};
 }
 
 /// The kernels and the encoders.

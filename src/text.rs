@@ -64,6 +64,22 @@ pub fn is_among(names: &str, key: &str) -> bool {
     names.split(' ').any(|name| name == key)
 }
 
+/// Whether a [`key`] has one of `words` in it, which spaces separate.
+pub fn holds_any(key: &str, words: &str) -> bool {
+    words.split(' ').any(|word| key.contains(word))
+}
+
+/// A count with its noun.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Names in quotes, as many and as much of each as a message can hold.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names = names.into_iter().map(str::trim).filter(|name| !name.is_empty()).take(60);
+    names.map(|name| format!("\"{name:.60}\"")).collect::<Vec<_>>().join(", ")
+}
+
 /// Trims, and turns each run of white space into one space.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

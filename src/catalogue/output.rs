@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::columns::named;
+use super::dialects::is_googles;
 use super::our_columns::{NAMES, OurColumns};
 use super::summary::Tally;
-use super::{Catalogue, Format, Placement, Summary, fill};
+use super::{Catalogue, Format, Placement, Summary};
 use crate::table::{Cell, Editor, Edits, Fresh, Row, Source, Table, TextStyle};
 use crate::{Result, Taxonomy};
 
@@ -21,13 +22,19 @@ impl Catalogue {
         let ours = OurColumns::of(&self.header, self.width);
         let in_our_columns = |cells: [Cell; NAMES.len()]| Edits::from_iter(ours.places.into_iter().zip(cells));
         let attribute = self.feed_attribute(taxonomy);
-        let mut tally = Tally::new(taxonomy, placements);
+        let category = attribute.map_or_else(|| self.category.clone(), |column| self.category_with(column));
+        let (labelling, mut products) = (self.labelling_of(&category, taxonomy)?, self.products_with(&category)?);
+        let mut tally = Tally::new(taxonomy, &labelling, &mut products, placements);
         let mut editor = |row: &Row| {
-            let mut edits = match self.product(row, attribute.or(self.category)) {
-                Some(product) => {
-                    let (placement, disputed) = tally.place(&product)?;
-                    let filled = attribute.and_then(|column| self.filling(row, column, &placement, taxonomy));
-                    in_our_columns(placement.cells(taxonomy, disputed)).into_iter().chain(filled).collect()
+            let mut edits = match tally.place(row)? {
+                Some(placed) => {
+                    let sure = placed.placement.sure().filter(|_| labelling.is_blank(&placed.product));
+                    // A supplemental feed should not repeat what Google would reject.
+                    let cleared = placed.is_invalid.then(|| Cell::Text(String::new()));
+                    let filled =
+                        attribute.and_then(|column| Some((column, cleared.or_else(|| labelling.cell(sure?))?)));
+                    let cells = placed.placement.cells(taxonomy, placed.doubt.as_deref());
+                    in_our_columns(cells).into_iter().chain(filled).collect()
                 }
                 None if row.number == self.header.number => in_our_columns(ours.names().map(Cell::Text)),
                 None if row.number < self.header.number || row.cells.is_empty() => Edits::new(),
@@ -43,7 +50,7 @@ impl Catalogue {
 
     /// The column of a feed that this taxonomy's paths belong in.
     fn feed_attribute(&self, taxonomy: &Taxonomy) -> Option<usize> {
-        let name = if fill::is_googles(taxonomy) { "google_product_category" } else { "product_type" };
+        let name = if is_googles(taxonomy) { "google_product_category" } else { "product_type" };
         named(name, &self.header).pop().filter(|_| matches!(self.table, Table::Feed(_)))
     }
 

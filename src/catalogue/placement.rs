@@ -45,11 +45,11 @@ impl Placement {
         self.confident.filter(|confident| self.best.first() == Some(confident))
     }
 
-    /// In the order of [`NAMES`].
-    pub(super) fn cells(&self, taxonomy: &Taxonomy, disputed: bool) -> [Cell; NAMES.len()] {
+    /// In the order of [`NAMES`]. `doubt` is a reason to review the product however sure the placement is.
+    pub(super) fn cells(&self, taxonomy: &Taxonomy, doubt: Option<&str>) -> [Cell; NAMES.len()] {
         let path = |category: Option<usize>| Cell::Text(category.map(|it| taxonomy.path_text(it)).unwrap_or_default());
         let [first, second, third] = [0, 1, 2].map(|rank| self.best.get(rank).copied());
-        let notes = [self.note.as_str(), if disputed { "the row's own category is probably wrong" } else { "" }];
+        let notes = [self.note.as_str(), doubt.unwrap_or_default()];
         [
             path(first),
             Cell::Text(first.map(|first| taxonomy.categories()[first].id.clone()).unwrap_or_default()),
@@ -58,7 +58,7 @@ impl Placement {
             path(second),
             path(third),
             path(self.confident),
-            Cell::Text(if disputed || self.sure().is_none() { "yes" } else { "no" }.into()),
+            Cell::Text(if doubt.is_some() || self.sure().is_none() { "yes" } else { "no" }.into()),
             Cell::Text(notes.into_iter().filter(|note| !note.is_empty()).collect::<Vec<_>>().join("; ")),
         ]
     }

@@ -10,6 +10,8 @@ use super::source::{self, Reader, Text, Writer};
 use super::{Editor, MAX_COLUMNS, Row, Rows, at_row, too_wide, unreadable};
 use crate::Result;
 
+const UNCLOSED: &str = "a quote opens here and is never closed";
+
 struct Record {
     row: Row,
     /// The cells with their quotes.
@@ -20,6 +22,7 @@ struct Record {
 struct Records {
     reader: Reader,
     parser: csv_core::Reader,
+    separator: char,
     number: usize,
 }
 
@@ -28,6 +31,7 @@ impl Records {
         Ok(Self {
             reader: text.reader()?,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
+            separator: separator.into(),
             number: 0,
         })
     }
@@ -44,6 +48,9 @@ impl Records {
         } else {
             self.read_cells(&mut row.cells, &mut spelled)?
         };
+        if (0..row.cells.len()).any(|column| holds_rows(&row.cells, column, self.separator)) {
+            return Err(at_row(self.number, UNCLOSED));
+        }
         let mut line_end = String::from_iter(end.map(char::from));
         if end == Some(b'\r') && self.peek()? == Some(b'\n') {
             self.reader.consume(1);
@@ -70,7 +77,7 @@ impl Records {
             let end = if read > 0 { spelling.pop() } else { None };
             let text = source::as_text(&spelling, self.number)?;
             if has_unclosed_quote(text) {
-                return Err(at_row(self.number, "a quote opens here and is never closed"));
+                return Err(at_row(self.number, UNCLOSED));
             }
             if cells.len() == MAX_COLUMNS {
                 return Err(too_wide(self.number));
@@ -95,6 +102,25 @@ fn has_unclosed_quote(spelling: &str) -> bool {
     let Some(rest) = spelling.strip_prefix('"') else { return false };
     let rest = rest.replace("\"\"", "");
     rest.split_once('"').is_none_or(|(quoted, after)| quoted.contains(['\r', '\n']) && !after.trim().is_empty())
+}
+
+/// Whether a cell has swallowed rows up to a quote that happens to end a cell of the same column, as an inch mark does.
+/// Text can hold a few commas by chance, but hardly a tab.
+fn holds_rows(cells: &StringRecord, column: usize, separator: char) -> bool {
+    const COMMAS_BY_CHANCE: usize = 3;
+    let cell = &cells[column];
+    if !cell.contains('\n') {
+        return false;
+    }
+    let counts: Vec<_> = cell.split('\n').map(|line| line.matches(separator).count()).collect();
+    let [first, between @ .., last] = &counts[..] else { return false };
+    let fits = column + first + 1 == cells.len() && *last == column && between.iter().all(|it| it + 1 == cells.len());
+    let (count, ends_in_digit) = (counts.iter().sum::<usize>(), cell.ends_with(|c: char| c.is_ascii_digit()));
+    fits && if separator == '\t' {
+        count > usize::from(!ends_in_digit)
+    } else {
+        ends_in_digit && count > COMMAS_BY_CHANCE
+    }
 }
 
 pub fn rows(text: &Text, separator: u8) -> Result<Rows<'static>> {

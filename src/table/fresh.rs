@@ -61,8 +61,8 @@ impl<'a> Fresh<'a> {
                 let sheet = workbook.worksheet_from_index(0).map_err(unwritable)?;
                 for (cell, column) in cells.into_iter().zip(0..) {
                     let written = match cell {
-                        Cell::Text(text) => sheet.write_string(*rows, column, text),
                         Cell::Number(number) => sheet.write_number(*rows, column, number),
+                        text => sheet.write_string(*rows, column, text.to_string()),
                     };
                     written.map_err(unwritable)?;
                 }

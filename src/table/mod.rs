@@ -5,7 +5,8 @@
 mod delimited;
 mod feed;
 mod fresh;
-mod json_lines;
+mod json;
+mod json_lists;
 mod source;
 mod workbook;
 
@@ -57,6 +58,8 @@ impl Row {
 pub enum Cell {
     Text(String),
     Number(f64),
+    /// A list in JSON, and that list's JSON anywhere else.
+    List(Vec<String>),
 }
 
 impl Display for Cell {
@@ -64,6 +67,7 @@ impl Display for Cell {
         match self {
             Self::Text(text) => text.fmt(formatter),
             Self::Number(number) => number.fmt(formatter),
+            Self::List(items) => serde_json::Value::from(items.as_slice()).fmt(formatter),
         }
     }
 }
@@ -85,7 +89,7 @@ pub struct TextStyle {
 
 pub enum Table {
     Delimited(Text, u8),
-    JsonLines(Text, Vec<String>),
+    Json(json::Json),
     Feed(Text),
     Sheet(workbook::Sheet),
     /// Rows that no file holds.
@@ -94,7 +98,7 @@ pub enum Table {
 }
 
 impl Table {
-    /// Goes by the content. Of the separators or sheets, it takes the first whose opening rows have the best `fit`.
+    /// Goes by the content. Of the separators, sheets or lists, it takes the first whose opening rows have the best `fit`.
     pub fn open<K: Ord>(source: Source, fit: impl Fn(&[Row]) -> K) -> Result<Self> {
         let fit = |rows: Rows<'_>| {
             let filled = rows.map_while(Result::ok).take(1000).filter(|row| row.width() > 0);
@@ -105,9 +109,14 @@ impl Table {
             return workbook::Sheet::open(&source, fit).map(Self::Sheet);
         }
         let text = Text::new(source)?;
-        match text.first_character()? {
-            Some('{') => json_lines::keys(&text).map(|keys| Self::JsonLines(text, keys)),
-            Some('<') => Ok(Self::Feed(text)),
+        match text.first_characters()?[..] {
+            [b'{', ..] | [b'[', b'{' | b']'] => {
+                let candidates = json_lists::candidates(&text)?.into_iter();
+                let mut all = candidates.map(|list| json::Json::new(text.clone(), list)).collect::<Result<Vec<_>>>()?;
+                all.sort_by_cached_key(|json| json.rows().ok().map(fit));
+                Ok(Self::Json(all.swap_remove(0)))
+            }
+            [b'<', ..] => Ok(Self::Feed(text)),
             _ => {
                 let best = b",;\t|".iter().min_by_key(|&&separator| delimited::rows(&text, separator).ok().map(fit));
                 Ok(Self::Delimited(text, *best.expect("there are separators")))
@@ -118,7 +127,7 @@ impl Table {
     pub fn rows(&self) -> Result<Rows<'_>> {
         match self {
             Self::Delimited(text, separator) => delimited::rows(text, *separator),
-            Self::JsonLines(text, keys) => json_lines::rows(text, keys),
+            Self::Json(json) => json.rows(),
             Self::Feed(text) => feed::rows(text),
             Self::Sheet(sheet) => Ok(Box::new(sheet.rows.iter().cloned().map(Ok))),
             #[cfg(feature = "native")]
@@ -158,7 +167,7 @@ impl Table {
         match self {
             Self::Delimited(_, b'\t') => Some("tsv"),
             Self::Delimited(..) => Some("csv"),
-            Self::JsonLines(..) => Some("jsonl"),
+            Self::Json(json) => Some(if json.list.is_some() { "json" } else { "jsonl" }),
             Self::Sheet(sheet) => sheet.xlsx.as_ref().map(|_| if sheet.has_macros { "xlsm" } else { "xlsx" }),
             _ => None,
         }
@@ -171,7 +180,7 @@ impl Table {
                 let writer = text.writer(style.for_excel, output)?;
                 delimited::write(text, *own, style.separator.unwrap_or(*own), editor, writer)
             }
-            Self::JsonLines(text, keys) => json_lines::write(text, keys, editor, text.writer(false, output)?),
+            Self::Json(json) => json.write(editor, output),
             Self::Sheet(workbook::Sheet { name, rows, xlsx: Some(file), .. }) => {
                 workbook::write(file, name, header, rows, editor, output)
             }

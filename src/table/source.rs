@@ -1,6 +1,6 @@
 //! A file's bytes, and the text that they spell.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -50,6 +50,7 @@ impl Source {
     }
 }
 
+#[derive(Clone)]
 pub struct Text {
     source: Source,
     pub(super) encoding: &'static Encoding,
@@ -93,16 +94,10 @@ impl Text {
         Ok(BufReader::new(Box::new(decoder) as Box<dyn Read>).take(MAX_ROW_BYTES))
     }
 
-    pub(super) fn first_character(&self) -> Result<Option<char>> {
-        let mut reader = self.reader()?;
-        loop {
-            let buffer = reader.fill_buf().map_err(unreadable)?;
-            let (length, first) = (buffer.len(), buffer.trim_ascii_start().first());
-            if length == 0 || first.is_some() {
-                return Ok(first.map(|&byte| byte.into()));
-            }
-            reader.consume(length);
-        }
+    /// The first two bytes that are not white space.
+    pub(super) fn first_characters(&self) -> Result<Vec<u8>> {
+        let bytes = self.reader()?.bytes().filter(|byte| !byte.as_ref().is_ok_and(u8::is_ascii_whitespace));
+        bytes.take(2).collect::<io::Result<_>>().map_err(unreadable)
     }
 
     pub(super) fn writer<'a>(&self, for_excel: bool, output: &'a mut dyn Write) -> Result<Writer<'a>> {

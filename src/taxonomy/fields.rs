@@ -2,9 +2,14 @@
 
 use serde_json::{Map, Value};
 
-use super::{SEPARATOR, bad};
+use super::bad;
 use crate::Result;
 use crate::text::key;
+
+// The usual names of keys and columns as `key`s, the likeliest first.
+pub const IDS: &str = "id categoryid catid termid nodeid taxonomyid entityid gid code categorycode key";
+pub const NAMES: &str = "name categoryname catname nodename title label displayname text category kategorie";
+pub const PATHS: &str = "path fullpath categorypath fullname breadcrumb breadcrumbs categories productcategory";
 
 pub type Fields = Map<String, Value>;
 
@@ -22,24 +27,14 @@ pub fn field<'a>(fields: &'a Fields, names: &str) -> Option<&'a Value> {
 /// Ids, versions and names such as 2027 are often written as numbers.
 pub fn text_of(fields: &Fields, names: &str) -> Result<Option<String>> {
     match field(fields, names) {
-        Some(Value::Array(_) | Value::Object(_) | Value::Bool(_)) => {
-            Err(bad(format!("\"{}\" must be a string", names.split(' ').next().unwrap_or(names))))
-        }
-        value => Ok(value.map(cell)),
+        None => Ok(None),
+        Some(Value::String(text)) => Ok(Some(text.trim().into())),
+        Some(Value::Number(number)) => Ok(Some(number.to_string())),
+        Some(_) => Err(bad(format!("\"{}\" must be a string", names.split(' ').next().unwrap_or(names)))),
     }
 }
 
 pub fn typed<T: Default + serde::de::DeserializeOwned>(fields: &Fields, name: &str, kind: &str) -> Result<T> {
     let value = field(fields, name).map(T::deserialize).transpose();
     Ok(value.map_err(|_| bad(format!("\"{name}\" must be {kind}")))?.unwrap_or_default())
-}
-
-/// A value as a table would hold it. A list is the names of a path.
-pub fn cell(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.trim().into(),
-        Value::Number(number) => number.to_string(),
-        Value::Array(names) => names.iter().map(cell).collect::<Vec<_>>().join(SEPARATOR),
-        _ => String::new(),
-    }
 }

@@ -5,14 +5,12 @@ mod built_in;
 #[cfg(feature = "formats")]
 mod diff;
 mod fields;
+#[cfg(feature = "formats")]
+pub mod import;
 mod json;
 mod labels;
-mod layout;
-mod parents;
 mod path_list;
 mod reading;
-#[cfg(feature = "formats")]
-mod tables;
 mod writing;
 
 use std::collections::HashMap;
@@ -20,6 +18,8 @@ use std::sync::Arc;
 
 #[cfg(feature = "formats")]
 pub use diff::{Diff, Match};
+#[cfg(feature = "formats")]
+pub use import::Import;
 pub use labels::Labels;
 
 use crate::error::Unit;
@@ -83,7 +83,7 @@ impl Taxonomy {
 
     /// Reads the JSON that [`Self::to_json`] wrote.
     pub(crate) fn from_json(json: &str) -> Result<Self> {
-        json::read(json).and_then(Self::checked)
+        json::parse(json).and_then(json::read_own).and_then(Self::checked)
     }
 
     /// The same tree, less its example titles.

@@ -24,14 +24,23 @@ struct Draft<'a> {
 /// A category along a path: its id, which may be empty, and its name.
 pub type Step<'a> = (&'a str, &'a str);
 
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
 pub fn read(text: &str) -> Result<Taxonomy> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
+    check_indents(lines(text))?;
+    read_lines(lines(text).map(str::trim).zip(1..), Unit::Line)
+}
+
+/// Fails if spaces in front of names are all that gives their levels.
+pub fn check_indents<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let indents = lines.clone().filter(|line| !line.trim().is_empty()).map(indent);
-    if !text.contains('>') && indents.clone().max() > indents.min().map(|least| least + 1) {
+    if indents.clone().max() > indents.min().map(|least| least + 1) && !lines.clone().any(|line| line.contains('>')) {
         return Err(bad("levels that are indented with spaces are not read; use tabs, or \"A > B > C\" paths"));
     }
-    read_lines(lines.map(str::trim).zip(1..), Unit::Line)
+    Ok(())
 }
 
 /// From trimmed lines with their numbers. Errors call each a `unit`.
@@ -118,12 +127,12 @@ fn push_children(
 }
 
 /// `#1 Sellers` is a name.
-fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// Google writes `12 - path`, and Shopify `gid://… : path`.
-fn split_id(line: &str) -> Option<(&str, &str)> {
+pub fn split_id(line: &str) -> Option<(&str, &str)> {
     let google = line.split_once(" - ").filter(|(id, _)| id.trim_end().bytes().all(|byte| byte.is_ascii_digit()));
     let shopify = line.split_once(" : ").filter(|(id, _)| id.starts_with("gid://"));
     google.or(shopify).map(|(id, path)| (id.trim_end(), path))

@@ -1,10 +1,10 @@
 use std::io::{Cursor, Read, Write};
 
-use aislewise::internal::files::{Catalogue, Columns, Format, Labels, Placement, labelled_csv};
+use aislewise::internal::files::{Catalogue, Columns, Format, Placement, labelled_csv};
 use aislewise::{ErrorCode, Result};
 use proptest::prelude::*;
 
-use crate::support::{SHOP, answered_as, cells, gzip, parse, seeded, shared, utf16, xlsx};
+use crate::support::{SHOP, answered_as, cells, filled, gzip, open, parse, seeded, shared, utf16, xlsx};
 
 const CLEAN: &str =
     "sku,title,category\n0017,\"Café mug, red\",Home > Kitchen > Mugs\n18,55\" sofa 25 €,Home > Sofas\n";
@@ -17,14 +17,11 @@ const FEED: &str = "<rss xmlns:g='g'><channel><title>Shop</title><item><g:id>001
     <item><title><![CDATA[55\" sofa 25 €]]></title><g:id>18</g:id>\
     <g:google_product_category>Home > Sofas</g:google_product_category></item></channel></rss>";
 
-fn open(bytes: impl AsRef<[u8]>) -> Result<Catalogue> {
-    Catalogue::parse(bytes.as_ref(), "rows", &Columns::default())
-}
-
 fn titles_and_labels(catalogue: &Catalogue, tree: &str) -> Vec<(String, Vec<String>)> {
     let taxonomy = parse(tree);
+    let labelling = catalogue.labelling(&taxonomy).unwrap();
     let products = catalogue.products().unwrap().map(Result::unwrap).map(|product| {
-        let categories = product.categories(&Labels::new(&taxonomy), &taxonomy).unwrap();
+        let categories = labelling.categories(&product).unwrap();
         (product.title.unwrap_or_default(), categories.into_iter().map(|at| taxonomy.path_text(at)).collect())
     });
     products.collect()
@@ -33,14 +30,6 @@ fn titles_and_labels(catalogue: &Catalogue, tree: &str) -> Vec<(String, Vec<Stri
 /// With every product confidently in the tree's last category.
 fn answered(bytes: impl AsRef<[u8]>, tree: &str) -> Vec<u8> {
     answered_as(&open(bytes).unwrap(), tree, Format::Same).unwrap().0
-}
-
-/// The file, the rows to review, and the summary.
-fn filled(bytes: &[u8], tree: &str, column: &str, all: &[Placement]) -> Result<(Vec<u8>, Vec<Vec<String>>, String)> {
-    let (mut output, mut review, placements) = (Vec::new(), Vec::new(), &mut all.iter().cloned().cycle().map(Ok));
-    let summary =
-        open(bytes)?.write_filled(&parse(tree), placements, column, Format::Same, [&mut output, &mut review])?;
-    Ok((output, cells(&review, 0), summary.to_string()))
 }
 
 fn windows_1252(text: &str) -> Vec<u8> {
@@ -100,7 +89,7 @@ fn errors_name_the_file_the_row_and_the_cause() {
     assert_eq!((error.place().file.as_deref(), error.place().row), (Some("rows"), Some(3)));
     let columns = Columns { title: Some("product name".into()), ..Columns::default() };
     let described = Catalogue::parse(b"Name,Product Name\na,b\n", "rows", &columns).unwrap().describe();
-    assert_eq!(described, "rows has 1 product: titles from \"Product Name\", no photos, no categories");
+    assert_eq!(described, "rows has 1 product: titles from \"Product Name\", no photos, no categories; dialect: none");
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use aislewise::internal::files::Import;
 use aislewise::{ErrorCode, Taxonomy};
 
 use crate::support::{parse, shared, utf16, xlsx};
@@ -35,7 +36,7 @@ fn every_layout_with_ids_gives_the_same_tree() {
     for bytes in tables.iter().chain(&json).map(|text| text.as_bytes()).chain(saved.iter().map(Vec::as_slice)) {
         let text = String::from_utf8_lossy(bytes);
         assert_eq!(leaves(bytes, "tree"), "Home > Cafés #3; Home > Mugs, cups #2; Toys #4", "{text}");
-        assert_eq!(Taxonomy::is_table(bytes, "tree"), !text.starts_with(['{', '[']), "{text}");
+        assert!(Taxonomy::is_table(bytes, "tree"), "{text}");
     }
 }
 
@@ -109,4 +110,99 @@ fn a_gzipped_tree_is_read_as_the_file_that_it_holds() {
     }
     let huge = Taxonomy::parse(&crate::support::gzip(vec![b'a'; Taxonomy::MAX_BYTES + 1]), "tree").unwrap_err();
     assert!(huge.to_string().contains("unpacked, it is larger than the limit"), "{huge}");
+}
+
+#[test]
+fn other_programs_layouts_keep_all_their_levels() {
+    let layouts = [
+        "Home/Cups & Pots/Mugs\nHome/Lamps\n",
+        "Category\nHome | Cups & Pots | Mugs\nHome | Lamps\n",
+        "Level 1 > Level 2\nHome > Cups & Pots > Mugs\nHome > Lamps\n",
+        r#"["Home >> Cups & Pots >> Mugs", "Home >> Lamps"]"#,
+        r#"[{"name": "Home > Cups & Pots > Mugs"}, {"name": "Home > Lamps"}]"#,
+        "Category,Subcategory,Product type\nHome,Cups & Pots,Mugs\nHome,Lamps,\nHome,Cups & Pots,\n",
+        "Category,Subcategory,Group\nHome,Cups & Pots,Mugs\nHome,Lamps,\n",
+        "Third level,Top level,Second level\nMugs,Home,Cups & Pots\n,Home,Lamps\n",
+        "Hauptkategorie;Unterkategorie;Unterunterkategorie\nHome;Cups & Pots;Mugs\nHome;Lamps;\n",
+        "name,path\nHome,\nCups & Pots,Home\nMugs,Home/Cups & Pots\nLamps,Home\n",
+        "name,path\nHome,2/3\nCups & Pots,2/3/4\nMugs,2/3/4/5\nLamps,2/3/6\n",
+        "id,name,parent_id/id\nh,Home,\nc,Cups & Pots,h\nm,Mugs,c\nl,Lamps,h\n",
+        "ID;Name *;Parent category\n10;Home;Accueil\n11;Cups & Pots;Home\n12;Mugs;Cups & Pots\n13;Lamps;Home\n",
+        "code;parent;label-de_DE;label-en_GB\nh;;Haus;Home\nc;h;T;Cups & Pots\nm;c;B;Mugs\nl;h;L;Lamps\n",
+        "Key,Parent key,Code,Title\n1,,9,Home\n2,1,1,Cups & Pots\n3,2,2,Mugs\n4,1,2,Lamps\n",
+        r#"[{"id": 1, "name": "Home", "parent": 0}, {"id": 2, "name": "Cups &amp; Pots", "parent": 1},
+            {"id": 3, "name": "Mugs", "parent": 2}, {"id": 4, "name": "Lamps", "parent": 1}]"#,
+        r#"[{"id": 1, "name": "Home", "subCategories": [{"id": 2, "name": "Cups & Pots"}, {"id": 4, "name": "Lamps"}]},
+            {"id": 2, "name": "Cups & Pots", "subCategories": [3]}, {"id": 3, "name": "Mugs"}]"#,
+        r#"{"data": {"categories": {"edges": [{"node": {"name": "Home", "children": {"edges": [
+            {"node": {"name": "Cups & Pots", "children": {"nodes": [{"name": "Mugs"}]}}}, {"node": {"name": "Lamps"}}]}}}]}}}"#,
+        r#"{"count": 2, "product_categories": [{"path": "Home > Cups & Pots > Mugs"}, {"path": "Home > Lamps"}]}"#,
+    ];
+    for text in layouts {
+        let tree = Taxonomy::parse(text.as_bytes(), "tree").unwrap_or_else(|error| panic!("{error}: {text}"));
+        let mut paths: Vec<_> = (0..tree.categories().len()).map(|category| tree.path_text(category)).collect();
+        paths.sort();
+        assert_eq!(paths, ["Home", "Home > Cups & Pots", "Home > Cups & Pots > Mugs", "Home > Lamps"], "{text}");
+        assert!(Taxonomy::is_table(text.as_bytes(), "tree"), "{text}");
+    }
+}
+
+#[test]
+fn a_tree_that_would_be_flattened_or_cut_is_refused_with_the_cause() {
+    let cases = [
+        ("id,name,belongs_to\n1,Home,\n2,Mugs,1\n", "\"belongs_to\" seems to give each category's parent"),
+        ("name,children\nHome,Mugs\nToys,\n", "\"children\" seems to give each category's children"),
+        ("id,name,Department\n1,Mugs,Home\n2,Kites,Toys\n", "\"Department\" seems to give a level"),
+        ("Category,Subcategory,Sort\nHome,Cups,Mugs\nHome,Cups,Bowls\n", "\"Sort\" seems to give a level"),
+        ("code,title\n1,Home\n1.1,Mugs\n1.2,Pots\n", "only its codes say"),
+        ("id,name\n1,Home\n2,  Mugs\n", "indented with spaces"),
+        ("Upper,Lower\nHome,Mugs\nHome,Pots\nToys,Kites\nToys,Balls\n", "its columns are not known"),
+        ("Shop path,Shop level\nHome,Mugs\n", "\"Shop path\" seems to be a heading"),
+        ("10\thome\t(a)\n11\tcups\t(b)\n12\tmugs\t(c)\n13\tbowls\t(c)\n", "its rows share no parents"),
+        ("en: Home\n\n< en:Home\nen: Mugs\n", "its layout is not known"),
+        ("Home:\n  - Mugs\n", "its layout is not known"),
+        ("1. Home\n1.1 Mugs\n", "its layout is not known"),
+        ("Hi/Fi\nTV/Radio\n", "many names hold \"/\""),
+        (r#"[{"name": "Home", "below": [{"name": "Mugs"}]}]"#, "\"below\" is not read"),
+        (r#"[{"name": "Home", "subs": [{"name": "Cups", "types": [{"name": "Mugs"}]}]}]"#, "\"types\" is not read"),
+        (
+            r#"{"categories": [{"id": 1, "name": "Home", "child_ids": [2]}, {"id": 2, "name": "Mugs"}]}"#,
+            "\"child_ids\"",
+        ),
+    ];
+    for (text, expected) in cases {
+        let error = Taxonomy::parse(text.as_bytes(), "tree").map(|tree| tree.to_json()).unwrap_err();
+        assert!(error.code() == ErrorCode::BadTaxonomy && error.to_string().contains(expected), "{error}");
+        assert!(Taxonomy::is_table(text.as_bytes(), "tree"), "{text}");
+    }
+}
+
+#[test]
+fn our_own_json_and_plain_lists_keep_their_names_and_need_no_other_reader() {
+    let cases = [
+        (r#"{"categories": [{"name": "A/B", "slug": "b"}, {"name": "A/C &amp; D"}]}"#, "A/B; A/C &amp; D"),
+        (
+            r#"{"categories": [{"name": "A", "level": 7, "children": ["B/C"], "attributes": [{"name": "D"}]}]}"#,
+            "A > B/C",
+        ),
+        ("Hi/Fi > Leads\nTV/Radio\nPots, Pans\n", "Hi/Fi > Leads; Pots, Pans; TV/Radio"),
+        ("Cups\nHi/Fi\nKites\nLamps\nPots\n", "Cups; Hi/Fi; Kites; Lamps; Pots"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!((&*leaves(text.as_bytes(), "tree"), Taxonomy::is_table(text.as_bytes(), "tree")), (expected, false));
+    }
+    assert_eq!(
+        leaves(br#"{"categories": [{"name": "A/B", "level": 1}, {"name": "A/&amp;"}]}"#, "tree"),
+        "A/&amp;; A/B"
+    );
+    assert_eq!(leaves(b"Cups\nLabel\nPots\n", "tree"), "Cups; Label; Pots");
+}
+
+#[test]
+fn what_was_read_is_shown_with_what_was_left_out() {
+    let import = Import::parse(b"id,parent_id,name,slug\n1,,Home,h\n2,1,Mugs,m\n3,,Toys,t\n", "tree.csv").unwrap();
+    assert_eq!(
+        import.to_string(),
+        "3 categories, 2 leaves, 2 levels, such as\n  Home > Mugs\n  Toys\nLeft out: \"slug\""
+    );
 }

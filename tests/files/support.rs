@@ -1,8 +1,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use aislewise::Taxonomy;
-use aislewise::internal::files::{Catalogue, Format, Placement};
+use aislewise::internal::files::{Catalogue, Columns, Format, Placement};
+use aislewise::{Result, Taxonomy};
 use calamine::Reader;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -42,11 +42,39 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 /// The file and the summary, with every product confidently in the tree's last category.
-pub fn answered_as(catalogue: &Catalogue, tree: &str, format: Format) -> aislewise::Result<(Vec<u8>, String)> {
+pub fn answered_as(catalogue: &Catalogue, tree: &str, format: Format) -> Result<(Vec<u8>, String)> {
     let (taxonomy, mut output) = (parse(tree), Vec::new());
     let placements = &mut std::iter::repeat(Ok(Placement::chosen(taxonomy.categories().len() - 1)));
     let summary = catalogue.write_answers(&taxonomy, placements, format, &mut output)?;
     Ok((output, summary.to_string()))
+}
+
+pub fn open(bytes: impl AsRef<[u8]>) -> Result<Catalogue> {
+    Catalogue::parse(bytes.as_ref(), "rows", &Columns::default())
+}
+
+/// The file, the rows to review, and the summary.
+pub fn filled(
+    bytes: &[u8],
+    tree: &str,
+    column: &str,
+    all: &[Placement],
+) -> Result<(Vec<u8>, Vec<Vec<String>>, String)> {
+    let (mut output, mut review, placements) = (Vec::new(), Vec::new(), &mut all.iter().cloned().cycle().map(Ok));
+    let summary =
+        open(bytes)?.write_filled(&parse(tree), placements, column, Format::Same, [&mut output, &mut review])?;
+    Ok((output, cells(&review, 0), summary.to_string()))
+}
+
+/// Each product's paths in a tree, or else in the one that the catalogue spells out: `A > B + C; D`.
+pub fn read(catalogue: &Catalogue, tree: Option<&str>) -> std::result::Result<String, String> {
+    let taxonomy = tree.map_or_else(|| catalogue.taxonomy(), |tree| Ok(parse(tree))).map_err(|it| it.to_string())?;
+    let (labelling, mut all) = (catalogue.labelling(&taxonomy).unwrap(), Vec::new());
+    for product in catalogue.products().unwrap() {
+        let categories = labelling.categories(&product.unwrap()).map_err(|label| labelling.explain(&label))?;
+        all.push(Vec::from_iter(categories.into_iter().map(|category| taxonomy.path_text(category))).join(" + "));
+    }
+    Ok(all.join("; "))
 }
 
 /// A workbook whose cells are numbers and formulas where they look like them.

@@ -102,7 +102,8 @@ fn put(output: &mut impl Write, p: &str, (row, column): (usize, usize), style: O
     let written = match cell {
         Cell::Number(number) => write!(output, "{start}><{p}v>{number}</{p}v></{p}c>"),
         Cell::Text(text) if text.is_empty() => write!(output, "{start}/>"),
-        Cell::Text(text) => {
+        Cell::Text(_) | Cell::List(_) => {
+            let text = cell.to_string();
             let text = quick_xml::escape::escape(text.replace(char::is_control, " "));
             write!(output, r#"{start} t="inlineStr"><{p}is><{p}t>{text}</{p}t></{p}is></{p}c>"#)
         }
