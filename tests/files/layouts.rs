@@ -134,6 +134,9 @@ fn other_programs_layouts_keep_all_their_levels() {
             {"id": 3, "name": "Mugs", "parent": 2}, {"id": 4, "name": "Lamps", "parent": 1}]"#,
         r#"[{"id": 1, "name": "Home", "subCategories": [{"id": 2, "name": "Cups & Pots"}, {"id": 4, "name": "Lamps"}]},
             {"id": 2, "name": "Cups & Pots", "subCategories": [3]}, {"id": 3, "name": "Mugs"}]"#,
+        r#"[{"id": 2, "name": "Cups & Pots", "children": [3], "path": [{"id": 1, "name": "Home"}, {"id": 2, "name": "Cups & Pots"}]},
+            {"id": 3, "name": "Mugs"}, {"id": 4, "name": "Lamps", "parent_id": 1}]"#,
+        "Segment,Segment definition,Family,Class\nHome,Indoors,Cups & Pots,Mugs\nHome,At home,Lamps,\nHome,All,,\n",
         r#"{"data": {"categories": {"edges": [{"node": {"name": "Home", "children": {"edges": [
             {"node": {"name": "Cups & Pots", "children": {"nodes": [{"name": "Mugs"}]}}}, {"node": {"name": "Lamps"}}]}}}]}}}"#,
         r#"{"count": 2, "product_categories": [{"path": "Home > Cups & Pots > Mugs"}, {"path": "Home > Lamps"}]}"#,

@@ -1,13 +1,13 @@
 //! Trees in other programs' JSON: nested under the usual keys, as a flat list, or as objects whose keys are the names.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use serde_json::Value;
 
 use super::grid::{Grid, MAX_CELLS, Record};
 use super::layout::{Layout, PARENTS};
 use super::parents::{self, Entry};
-use super::unused::{self, DETAIL_WORDS};
+use super::unused::{self, DETAIL_WORDS, PROSE_WORDS};
 use super::{Import, lists};
 use crate::Result;
 use crate::error::Unit;
@@ -91,7 +91,9 @@ fn read_list(list: Vec<Value>, is_shaped_as_ours: bool) -> Result<Import> {
     }
     let is_flat = has_references(&objects);
     let list = Value::Array(list);
-    let left_out = unused_keys(&list);
+    let mut left_out = unused_keys(&list);
+    left_out
+        .retain(|name| !(is_flat && (is_among(PARENTS, &key(name)) || list[0][name][0].is_object() && name == "path")));
     let taxonomy = if is_flat { read_references(members(list)?) } else { read_nested(members(list)?, children_of) };
     Ok(Import { taxonomy: taxonomy?, left_out })
 }
@@ -115,7 +117,7 @@ fn read_flat(list: &[Value], grid: &Grid, layout: &Layout, is_shaped_as_ours: bo
     // With one level, any list of named things is suspect.
     let may_be_children = |name: &&String| {
         let holds_named = |value: &Value| value[name][0].as_object().is_some_and(|first| field(first, NAMES).is_some());
-        !holds_any(&key(name), DETAIL_WORDS) && list.iter().any(holds_named)
+        ![DETAIL_WORDS, PROSE_WORDS].iter().any(|words| holds_any(&key(name), words)) && list.iter().any(holds_named)
     };
     match import.left_out.iter().filter(|_| import.taxonomy.depth() == 1 && !is_shaped_as_ours).find(may_be_children) {
         Some(name) => Err(not_read(name)),
@@ -157,13 +159,23 @@ fn has_references(objects: &[&Fields]) -> bool {
     (1..objects.len()).contains(&with_parents) || objects.iter().flat_map(|fields| children(fields)).any(is_listed)
 }
 
+/// Each category counts once, however often it is mentioned: in the list, as a child, or as a step of another's path.
 fn read_references(list: Vec<Value>) -> Result<Taxonomy> {
-    let mut waiting: std::collections::VecDeque<_> = list.into_iter().zip(1..).map(|(it, at)| (it, at, None)).collect();
+    let mut steps = Vec::new();
+    for (value, number) in list.iter().zip(1..) {
+        let path =
+            value["path"].as_array().filter(|path| path.iter().all(Value::is_object)).map_or(&[][..], Vec::as_slice);
+        let above = |at: usize| at.checked_sub(1).map(|above| reference(&path[above])).unwrap_or_default();
+        steps.extend(path.iter().enumerate().map(|(at, step)| (step.clone(), number, Some(above(at)))));
+    }
+    let listed = list.into_iter().zip(1..).map(|(value, number)| (value, number, None));
+    let mut waiting: VecDeque<_> = listed.chain(steps).collect();
     let (mut entries, mut places) = (Vec::<Entry>::new(), HashMap::<String, usize>::new());
     while let Some((value, number, holder)) = waiting.pop_front() {
         let (own, at) = (reference(&value), |error: crate::Error| error.at(Unit::Category, number));
         match (places.get(&own), holder) {
-            (Some(&place), Some(holder)) => entries[place].parent = holder,
+            (Some(&place), Some(holder)) if parents::is_none(&entries[place].parent) => entries[place].parent = holder,
+            (Some(_), Some(_)) => (),
             (_, holder) => {
                 let parent = holder.or(value.as_object().map(parent_of)).unwrap_or_default();
                 let category = read_category(&value).map_err(at)?;

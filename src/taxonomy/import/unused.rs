@@ -16,9 +16,11 @@ const PATH_WORDS: &str = "path breadcrumb fullname completename hierarchy";
 const CHILD_WORDS: &str = "child subcategories subcats descendant";
 /// Parts of the names of levels, in columns that [`levels`] does not know.
 const LEVEL_WORDS: &str = "level tier categor catégor kategor group grupp class famil department type sub ebene nive";
-/// Parts of the names of columns that describe a category, however many rows that takes.
-pub const DETAIL_WORDS: &str = "description note comment example synonym keyword tag attribute propert filter option \
-    brand translation image link meta product item sku title";
+/// Parts of the names of columns that say nothing of a tree, even in "Class definition" or "Image path".
+pub const PROSE_WORDS: &str = "description definition note comment image icon";
+/// Parts of the names of other columns that describe a category, however many rows that takes.
+pub const DETAIL_WORDS: &str =
+    "example synonym keyword tag attribute propert filter option brand translation link meta product item sku title";
 
 pub const HOW_TO_NEST: &str = "name the columns id, parent_id and name, or path, or level 1, level 2, …";
 
@@ -51,7 +53,9 @@ impl Reading<'_> {
     fn loss(&self, column: usize) -> Option<&'static str> {
         let (key, is_flat) = (key(&self.grid.header[column]), self.depth == 1);
         let says_something = |cell: &str| !parents::is_none(cell) && cell != "[]";
-        if holds_any(&key, PARENT_WORDS) || key == "pid" {
+        if holds_any(&key, PROSE_WORDS) {
+            None
+        } else if holds_any(&key, PARENT_WORDS) || key == "pid" {
             let parents = self.grid.column(column).map(|cell| Some(cell).filter(|cell| says_something(cell)));
             (is_flat && parents.collect::<HashSet<_>>().len() > 1).then_some("each category's parent")
         } else if is_among(DEPTHS, &key) {
