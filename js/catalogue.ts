@@ -1,9 +1,8 @@
 // `aislewise/catalogue`: reads a shop's file, and writes it back with categories, as the command line does.
 
 import { settingOf } from "./api/options.js";
-import type { Columns, Product } from "./common/catalogue.js";
 import type { TaxonomyJson } from "./common/types.js";
-import type { Answer } from "./generated.js";
+import { type Answer, type Columns, MAX_TAXONOMY_BYTES, type Product, type RowOutcome } from "./generated.js";
 import { startOf } from "./loading/download.js";
 import { startToolsThread } from "./pool/thread.js";
 
@@ -27,7 +26,7 @@ export interface Written {
 }
 
 export interface Catalogue {
-  /** Which columns were taken. */
+  /** Which columns and dialect were taken. */
   readonly description: string;
   readonly listings: readonly Product[];
   /** Fails if `write` would refuse to fill this column from this taxonomy. */
@@ -50,7 +49,7 @@ export async function readCatalogue(
       ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns, extension))),
       checkFill: (taxonomy, column) => tools.call((remote) => remote.checkFill(JSON.stringify(taxonomy), column)),
       async write(taxonomy, outcomes, { fill } = {}) {
-        const tagged = outcomes.map((outcome) =>
+        const tagged = outcomes.map((outcome): RowOutcome =>
           typeof outcome === "string"
             ? { chosen: outcome }
             : outcome instanceof Error
@@ -70,5 +69,20 @@ export async function readCatalogue(
   } catch (thrown) {
     life.abort();
     throw thrown;
+  }
+}
+
+/** Text for a person to check: a taxonomy's counts, a few of its paths, and the columns that are left out. */
+export async function describeTaxonomy(
+  file: File,
+  { assetsUrl }: Pick<CatalogueOptions, "assetsUrl"> = {},
+): Promise<string> {
+  const life = new AbortController();
+  try {
+    const tools = await startToolsThread(settingOf({ assetsUrl }, life.signal));
+    const bytes = await startOf(file, MAX_TAXONOMY_BYTES);
+    return await tools.call((remote) => remote.describeTaxonomy(bytes, file.name));
+  } finally {
+    life.abort();
   }
 }

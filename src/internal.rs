@@ -3,7 +3,9 @@
 /// Taxonomies, catalogues and photos.
 #[cfg(feature = "formats")]
 pub mod files {
-    pub use crate::catalogue::{Catalogue, Columns, DIALECTS, Dialect, Format, Labelling, Placement, Product, labelled_csv};
+    pub use crate::catalogue::{
+        Catalogue, Columns, DIALECTS, Dialect, Format, Labelling, Placement, Product, labelled_csv,
+    };
     pub use crate::pixels::Pixels;
     pub use crate::taxonomy::{Diff, Import, Labels};
 }

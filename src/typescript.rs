@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use ts_rs::{Config, TS};
 
+use crate::catalogue::{Columns, Product, RowOutcome};
 use crate::encoders::{Encoder, Share};
 use crate::engine::{Correction, EncodedListing, EncodedPhoto, EncodedText, Needs, Opening, Plan, Saved};
 use crate::format::{Manifest, ModelFile, Part};
@@ -24,6 +25,7 @@ macro_rules! declarations {
 fn generated() -> String {
     let types = declarations![
         Answer,
+        Columns,
         Correction,
         Corrections,
         EncodedListing<()>,
@@ -41,7 +43,9 @@ fn generated() -> String {
         Options,
         Part,
         Plan,
+        Product,
         Quality,
+        RowOutcome,
         Saved<()>,
         Script,
         Share,

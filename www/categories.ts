@@ -1,8 +1,9 @@
 // The classifier that all tabs share: choosing its categories, and downloading its model.
 
 import { type Classifier, load, type LoadOptions, type Progress } from "aislewise";
+import { describeTaxonomy } from "aislewise/catalogue";
 import { unzipSync, zipSync } from "fflate";
-import { byId, download, showingErrors, showProgress } from "./dom.js";
+import { byId, download, say, showingErrors, showProgress } from "./dom.js";
 
 export interface Listener {
   /** With none while the next one loads. */
@@ -42,6 +43,7 @@ export function startCategories(listeners: Listener[]): void {
     loading.abort();
     const { signal } = (loading = new AbortController());
     set(undefined);
+    say("tree-read", "");
     buttons.forEach((button, at) => {
       button.ariaPressed = String(at === pressed);
       button.textContent = (at === pressed && label) || labels[at];
@@ -52,6 +54,7 @@ export function startCategories(listeners: Listener[]): void {
         if (!options.model) use(pressed, label, { ...options, quality: "best" });
         return !options.model;
       };
+      if (options.taxonomy instanceof File) void showWhatWasRead(options.taxonomy, signal);
       const next = await load({ ...options, device, early: true, onProgress, signal });
       signal.addEventListener("abort", () => next.dispose());
       for (const listener of listeners) listener.onEarlyClassifier?.(next);
@@ -70,6 +73,12 @@ export function startCategories(listeners: Listener[]): void {
     save.disabled = !classifier;
   };
   buttons[0].click();
+}
+
+/** A file that cannot be read gets its error from `load`. */
+async function showWhatWasRead(taxonomy: File, signal: AbortSignal): Promise<void> {
+  const description = await describeTaxonomy(taxonomy).catch(() => "");
+  if (!signal.aborted) say("tree-read", description);
 }
 
 function onPick(button: HTMLElement, inputId: string, take: (files: File[]) => void): void {

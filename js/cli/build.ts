@@ -3,8 +3,8 @@ import { load } from "../api/load.js";
 import { settingOf } from "../api/options.js";
 import type { Quality } from "../generated.js";
 import { startCpuThread } from "../pool/thread.js";
-import { openFile } from "./files.js";
 import { filesInUse, publish } from "./folder.js";
+import { openTaxonomy } from "./taxonomy.js";
 import { secondsSinceStart, showProgress, UsageError } from "./terminal.js";
 
 export async function build(args: string[]): Promise<void> {
@@ -15,7 +15,7 @@ export async function build(args: string[]): Promise<void> {
   });
   const { output } = values;
   if (!output || positionals.length > 1) throw new UsageError("build takes one taxonomy, and -o DIR");
-  const taxonomy = positionals.length > 0 ? await openFile(positionals[0]) : undefined;
+  const taxonomy = positionals.length > 0 ? await openTaxonomy(positionals[0]) : undefined;
   const core = await startCpuThread(settingOf({}, new AbortController().signal));
   // A folder that will be refused is refused before the work.
   await filesInUse(output, core);

@@ -7,6 +7,7 @@ import { describe } from "../common/errors.js";
 import type { Listing } from "../common/types.js";
 import { type Corrections, MANIFEST, type Quality } from "../generated.js";
 import { areSame, openFile, spareInputs, stampOf, writeWhole } from "./files.js";
+import { openTaxonomy } from "./taxonomy.js";
 import { secondsSinceStart, showProgress, UsageError } from "./terminal.js";
 
 const text = { type: "string" } as const;
@@ -22,6 +23,9 @@ const FLAGS = {
   "title-column": text,
   "photo-column": text,
   "category-column": text,
+  dialect: text,
+  "path-separator": text,
+  "list-separator": text,
 } as const;
 
 export async function classify(args: string[]): Promise<void> {
@@ -33,7 +37,7 @@ export async function classify(args: string[]): Promise<void> {
   if (fill !== undefined && ((await areSame(reviewPath, input)) || (await areSame(reviewPath, output))))
     throw new Error(`${reviewPath}: the rows to review need a file of their own; name another output`);
   const stamp = await stampOf(input);
-  const columns = { title: values["title-column"], photo: values["photo-column"], category: values["category-column"] };
+  const columns = { title: values["title-column"], photo: values["photo-column"], category: values["category-column"], dialect: values.dialect, pathSeparator: values["path-separator"], listSeparator: values["list-separator"] };
   const catalogue = await readCatalogue(await openFile(input), {
     columns,
     extension: extname(output).slice(1),
@@ -47,7 +51,7 @@ export async function classify(args: string[]): Promise<void> {
 
   // No seller is waiting for a download.
   const quality = (values.quality ?? (model ? undefined : "best")) as Quality | undefined;
-  const source = { model, quality, taxonomy: values.taxonomy && (await openFile(values.taxonomy)) };
+  const source = { model, quality, taxonomy: values.taxonomy && (await openTaxonomy(values.taxonomy)) };
   const tree = await loadTaxonomy(source);
   if (fill !== undefined) await catalogue.checkFill(tree, fill);
   const corrections = values.corrections === undefined ? null : await readCorrections(values.corrections);

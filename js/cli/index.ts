@@ -11,6 +11,7 @@ const USAGE = `Usage:
       Builds a model from a taxonomy's names: a static folder, ready to serve
   aislewise classify CATALOGUE -o FILE [--model DIR | --taxonomy FILE] [--quality compact|best]
       [--fill COLUMN] [--title-column NAME] [--photo-column NAME] [--category-column NAME]
+      [--dialect NAME] [--path-separator TEXT] [--list-separator TEXT]
       [--corrections FILE] [--within CATEGORY] [--leaves-only]
       Adds a suggested category to each row of a catalogue
 

@@ -1,8 +1,8 @@
 // A worker that reads and writes people's files.
 
 import * as tools from "#tools";
-import type { Columns, Product } from "../common/catalogue.js";
 import type { Bytes } from "../common/setting.js";
+import type { Columns, Product, RowOutcome } from "../generated.js";
 import { serve } from "./serve.js";
 
 interface Written {
@@ -18,15 +18,16 @@ const api = {
   decodePhoto: (file: ArrayBuffer) => tools.decodePhoto(new Uint8Array(file)) as Bytes,
 
   taxonomyJson: (file: Bytes, name: string) => tools.taxonomyJson(file, name),
+  describeTaxonomy: (file: Bytes, name: string) => tools.describeTaxonomy(file, name),
   labelledCsv: (rows: Omit<Product, "row">[]) => tools.labelledCsv(rows) as Bytes,
 
   maxCatalogueBytes: () => tools.Catalogue.maxBytes(),
   readCatalogue(file: Bytes, name: string, columns: Columns, extension?: string) {
     catalogue = tools.Catalogue.parse(file, name, columns, extension);
-    return { description: catalogue.describe(), listings: catalogue.listings() as Product[] };
+    return { description: catalogue.describe(), listings: catalogue.listings() };
   },
   checkFill: (taxonomy: string, column: string) => catalogue.checkFill(taxonomy, column),
-  writeCatalogue: (taxonomy: string, outcomes: object[], fill?: string) =>
+  writeCatalogue: (taxonomy: string, outcomes: RowOutcome[], fill?: string) =>
     (fill === undefined
       ? catalogue.withAnswers(taxonomy, outcomes)
       : catalogue.filled(taxonomy, outcomes, fill)) as Written,

@@ -8,6 +8,7 @@ use crate::taxonomy::SEPARATOR;
 use crate::taxonomy::import::separators::split;
 use crate::text::{is_among, key};
 
+/// HEIC and AVIF cannot be decoded, but they are photos, and get a note that says so.
 const PHOTO_EXTENSIONS: &str = "jpg jpeg jfif png webp gif bmp tif tiff heic heif avif";
 const PHOTO_SEPARATORS: [&str; 5] = [",", ";", "|", "\n", " "];
 
@@ -57,6 +58,9 @@ pub fn first_photo(cell: &str, dialect: &Dialect) -> Option<String> {
 }
 
 fn has_extension(photo: &str, separator: &str) -> bool {
-    let extension = photo.trim_end().rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
-    separator != " " && extension.is_some_and(|extension| is_among(PHOTO_EXTENSIONS, &extension))
+    separator != " " && photo.trim_end().rsplit_once('.').is_some_and(|(_, extension)| is_photo_extension(extension))
+}
+
+pub fn is_photo_extension(extension: &str) -> bool {
+    is_among(PHOTO_EXTENSIONS, &extension.to_lowercase())
 }

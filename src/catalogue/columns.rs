@@ -12,6 +12,7 @@ use crate::text::{is_among, key, listed};
 
 /// Which columns hold what, and how, where the file itself does not settle it.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 pub struct Columns {

@@ -11,6 +11,8 @@ mod grouping;
 mod index;
 mod labelling;
 mod our_columns;
+#[cfg(any(test, feature = "tools"))]
+mod outcome;
 mod output;
 mod placement;
 mod product;
@@ -20,12 +22,15 @@ mod summary;
 mod tree;
 
 use category_column::{CategoryColumn, LevelColumns};
+pub use cells::is_photo_extension;
 pub use columns::Columns;
 pub use dialect::Dialect;
 pub use dialects::DIALECTS;
 pub use format::Format;
 use grouping::Grouping;
 pub use labelling::Labelling;
+#[cfg(any(test, feature = "tools"))]
+pub use outcome::RowOutcome;
 pub use output::labelled_csv;
 pub use placement::Placement;
 pub use product::Product;

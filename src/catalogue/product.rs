@@ -4,6 +4,7 @@ use serde::Serialize;
 
 /// A listing as its catalogue has it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Product {
     /// Its first row, as a spreadsheet counts.
     pub row: usize,

@@ -12,7 +12,7 @@ use crate::error::Unit;
 use crate::eval::report::{self, Entry};
 use crate::native::files::{WholeFile, failed};
 use crate::native::{read_features, replaced_manifest};
-use crate::taxonomy::Labels;
+use crate::taxonomy::Import;
 use crate::train::Settings;
 use crate::{Answer, Classifier, ErrorCode, Listing, Model, Quality, Result, Scores, Task, Taxonomy};
 
@@ -25,7 +25,7 @@ pub fn train(arguments: Train) -> Result<()> {
     let cache = making.cache()?;
     let input = Input::open(&rows, &cache, Outputs::default())?;
     let catalogue = &input.catalogue;
-    let taxonomy = taxonomy.map_or_else(|| taxonomy_of(catalogue), |file| Taxonomy::read(&file))?;
+    let taxonomy = taxonomy.map_or_else(|| taxonomy_of(catalogue), |file| read_taxonomy(Some(&file)))?;
     let Labelled { rows, listings, labels } = Labelled::new(&input, &taxonomy, features.as_deref())?;
     let labels: Vec<_> = labels.iter().map(|deepest_first| deepest_first[0]).collect();
 
@@ -104,26 +104,11 @@ fn warn_about(catalogue: &Catalogue, troubles: impl Iterator<Item = (usize, Stri
     troubles.for_each(|(row, trouble)| warnings.add(catalogue, row, &trouble));
 }
 
-/// The tree that the products' categories spell out as paths.
+/// The tree that the products' categories spell out. Says what that is.
 fn taxonomy_of(catalogue: &Catalogue) -> Result<Taxonomy> {
-    let products: Vec<_> = catalogue.products()?.collect::<Result<_>>()?;
-    let mut paths = Vec::new();
-    for Product { labels, row, .. } in &products {
-        // WooCommerce lists a category's parents beside it, which must not make them selectable.
-        let is_parent = |path: &str| {
-            labels.iter().any(|it| it.strip_prefix(path).is_some_and(|rest| rest.trim_start().starts_with('>')))
-        };
-        paths.extend(labels.iter().filter(|path| !is_parent(path)).map(|path| (path.as_str(), *row)));
-    }
-    if paths.is_empty() {
-        return Err(no_labels(catalogue));
-    }
-    Taxonomy::from_paths(paths).map_err(|error| error.in_file(catalogue.name()))
-}
-
-fn no_labels(catalogue: &Catalogue) -> crate::Error {
-    let cause = "no row has a \"category\"; if another column holds them, name it with --category-column";
-    ErrorCode::BadCatalogue.because(cause).in_file(catalogue.name())
+    let import = Import::from(catalogue.taxonomy()?);
+    eprintln!("Its paths make {import}");
+    Ok(import.taxonomy)
 }
 
 /// The products that have a category.
@@ -135,20 +120,21 @@ struct Labelled {
 
 impl Labelled {
     fn new(input: &Input, taxonomy: &Taxonomy, features: Option<&Path>) -> Result<Self> {
-        let (catalogue, index) = (&input.catalogue, Labels::new(taxonomy));
+        let (catalogue, labelling) = (&input.catalogue, input.catalogue.labelling(taxonomy)?);
+        labelling.describe().iter().for_each(|spelling| eprintln!("{spelling}"));
         let mut vectors =
             features.map(|file| read_features(file, catalogue.product_count())).transpose()?.map(Vec::into_iter);
         let (mut products, mut labels, mut listings, mut warnings) = (vec![], vec![], vec![], Warnings::default());
         for product in catalogue.products()? {
             let (product, features) = (product?, vectors.as_mut().and_then(Iterator::next));
-            let unknown = |label| {
+            let unknown = |label: String| {
                 ErrorCode::BadCatalogue
-                    .because(index.explain(label))
+                    .because(labelling.explain(&label))
                     .at(Unit::Row, product.row)
                     .in_file(catalogue.name())
             };
-            let categories = product.categories(&index, taxonomy).map_err(unknown)?;
-            if let Some(path) = product.labels.iter().find(|label| index.is_ambiguous(label)) {
+            let categories = labelling.categories(&product).map_err(unknown)?;
+            if let Some(path) = labelling.ambiguous_path(&product) {
                 warnings.add(catalogue, product.row, &format!("several categories are \"{path}\"; the first is taken"));
             }
             if !categories.is_empty() {
@@ -158,7 +144,7 @@ impl Labelled {
             }
         }
         if products.is_empty() {
-            return Err(no_labels(catalogue));
+            return Err(catalogue.no_labels());
         }
         if features.is_none() {
             listings = listings_of(input, &products)?;

@@ -23,7 +23,7 @@ use crate::format::Part;
 use crate::head::Parameters;
 use crate::native::{files, replaced_manifest};
 use crate::script::scripts_of;
-use crate::taxonomy::Diff;
+use crate::taxonomy::{Diff, Import};
 use crate::{Cache, Classifier, Corrections, ErrorCode, Listing, Model, Options, Photo, Result, Taxonomy};
 
 /// What the npm package needs beside a `best` model: `compact`'s parts, and those for raw taxonomies.
@@ -81,19 +81,26 @@ fn build(Build { taxonomy, from, output, for_package, making }: Build) -> Result
 
 fn taxonomy(file: Option<&Path>) -> Result<()> {
     let taxonomy = read_taxonomy(file)?;
-    eprintln!("{}", print::counts(&taxonomy));
+    if file.is_none() {
+        eprintln!("{}", taxonomy.counts());
+    }
     output(&print::json(&taxonomy))
 }
 
 fn diff(old: Option<&Path>, new: &Path) -> Result<()> {
-    let (old, new) = (read_taxonomy(old)?, Taxonomy::read(new)?);
+    let (old, new) = (read_taxonomy(old)?, read_taxonomy(Some(new))?);
     let diff = Diff::new(&old, &new);
     eprintln!("{}", diff.counts());
     diff.to_string().lines().try_for_each(output)
 }
 
+/// Says what it read from a file.
 fn read_taxonomy(file: Option<&Path>) -> Result<Taxonomy> {
-    file.map_or_else(|| Ok(Taxonomy::built_in()), Taxonomy::read)
+    let Some(file) = file else { return Ok(Taxonomy::built_in()) };
+    let name = file.display().to_string();
+    let import = Import::parse(&files::read(file, Taxonomy::MAX_BYTES)?, &name)?;
+    eprintln!("{}", import.describe(&name));
+    Ok(import.taxonomy)
 }
 
 /// A reader that stops early, as `head` does, is no error.

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::eval::report::Entry;
 use crate::format::{Manifest, Part};
 use crate::listing::Modality;
-use crate::{Answer, Check, ErrorCode, Model, Scores, Taxonomy, Training};
+use crate::{Answer, Check, ErrorCode, Model, Scores, Training};
 
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results are always JSON")
@@ -60,11 +60,6 @@ fn table(scores: &Scores) -> String {
     })
 }
 
-pub fn counts(taxonomy: &Taxonomy) -> String {
-    let leaves = taxonomy.categories().iter().filter(|category| category.leaf).count();
-    format!("{} categories, {leaves} leaves, {} levels", taxonomy.categories().len(), taxonomy.depth())
-}
-
 pub fn trained(model: &Model, summary: &Training, unlabelled: usize) -> String {
     let Training { rows, categories_without_rows, troubles, check, adapter_losses, fitting } = summary;
     let photos = troubles.iter().filter(|(_, error)| error.code() == ErrorCode::BadPhoto).count();
@@ -109,7 +104,7 @@ pub fn built(model: &Model, manifest: &Manifest, folder: &Path) -> String {
         "Wrote a {} model to {}: {}\nA page downloads {:.1} MB of it for titles, and {:.1} MB more for photos",
         format!("{:?}", model.quality()).to_lowercase(),
         folder.display(),
-        counts(model.taxonomy()),
+        model.taxonomy().counts(),
         megabytes(false),
         megabytes(true),
     )

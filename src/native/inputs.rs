@@ -8,14 +8,11 @@ use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, failed};
-use crate::catalogue::{Catalogue, Columns, labelled_csv};
+use crate::catalogue::{Catalogue, Columns, is_photo_extension, labelled_csv};
 use crate::table::{Row, Source, Table};
 use crate::taxonomy::SEPARATOR;
 use crate::{Corrections, ErrorCode, Result, Taxonomy};
 
-/// HEIC and AVIF cannot be decoded, but they get a row that says so.
-const PHOTO_EXTENSIONS: [&str; 12] =
-    ["jpg", "jpeg", "jfif", "png", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif"];
 const MAX_CORRECTIONS_BYTES: usize = 256 << 20;
 
 impl Taxonomy {
@@ -78,7 +75,7 @@ fn photos_in(folder: &Path) -> Result<Vec<Row>> {
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
         let entry = entry.map_err(|cause| ErrorCode::Io.because(cause))?;
         let (path, extension) = (entry.path(), entry.path().extension().unwrap_or_default());
-        if entry.file_type().is_file() && PHOTO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if entry.file_type().is_file() && is_photo_extension(&extension.to_string_lossy()) {
             let above = path.parent().and_then(|parent| parent.strip_prefix(folder).ok()).unwrap_or(Path::new(""));
             let category = above.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(SEPARATOR);
             rows.push(Row::new(rows.len() + 1, [&*path.to_string_lossy(), &category]));

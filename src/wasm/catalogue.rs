@@ -5,7 +5,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::catalogue::{self, Format, Placement, Summary};
+use crate::catalogue::{self, Format, Placement, RowOutcome, Summary};
 use crate::taxonomy::Labels;
 use crate::{Error, ErrorCode, Taxonomy};
 
@@ -18,28 +18,13 @@ pub struct Catalogue {
     extension: String,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome {
-    Answer { suggestions: Vec<Path>, confident: Option<Path>, used: Vec<String>, warnings: Vec<String> },
-    Error(String),
-    Chosen(String),
-}
-
-#[derive(Deserialize)]
-struct Path {
-    id: String,
-    probability: f32,
-}
-
 #[wasm_bindgen]
 impl Catalogue {
-    /// From a user's file. `columns` may name the `title`, `photo` and `category` columns, and `extension` the kind
-    /// of file that results are.
+    /// From a user's file. `extension` may say what kind of file its results are.
     pub fn parse(
         bytes: &[u8],
         file_name: &str,
-        columns: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Columns")] columns: JsValue,
         extension: Option<String>,
     ) -> Result<Catalogue, Error> {
         let columns: Option<_> = from_js(columns)?;
@@ -55,12 +40,13 @@ impl Catalogue {
         catalogue::Catalogue::MAX_BYTES
     }
 
-    /// Which columns were taken.
+    /// Which columns and dialect were taken.
     pub fn describe(&self) -> String {
         self.rows.describe()
     }
 
-    /// Each product's `row`, `title`, `photo` and `category`.
+    /// Its products.
+    #[wasm_bindgen(unchecked_return_type = "Product[]")]
     pub fn listings(&self) -> Result<JsValue, Error> {
         Ok(to_js(&self.rows.products()?.collect::<Result<Vec<_>, _>>()?))
     }
@@ -94,19 +80,7 @@ impl Catalogue {
             return Err(ErrorCode::BadOption.because("there must be one outcome for each listing"));
         }
         let labels = Labels::new(&taxonomy);
-        let find = |id: &str| labels.find(id).map_err(|cause| ErrorCode::BadOption.because(cause));
-        let placement = |outcome| match outcome {
-            Outcome::Answer { suggestions, confident, used, warnings } => Ok(Placement {
-                best: suggestions.iter().map(|path| find(&path.id)).collect::<Result<_, _>>()?,
-                probability: suggestions.first().map_or(0.0, |path| path.probability),
-                confident: confident.map(|path| find(&path.id)).transpose()?,
-                used_photo: used.iter().any(|input| input == "photo"),
-                note: warnings.join("; "),
-            }),
-            Outcome::Error(note) => Ok(Placement { note, ..Placement::default() }),
-            Outcome::Chosen(id) => find(&id).map(Placement::chosen),
-        };
-        let placements = outcomes.into_iter().map(placement).collect::<Result<_, _>>()?;
+        let placements = outcomes.into_iter().map(|it: RowOutcome| it.placement(&labels)).collect::<Result<_, _>>()?;
         Ok((taxonomy, placements))
     }
 

@@ -28,8 +28,8 @@ use crate::Error;
 /// Lets the declarations of the exports name the types that `src/typescript.rs` generates.
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str = r#"import type {
-    Answer, Corrections, EncodedListing, EncoderName, Failure, Manifest, Modality, Needs, Opening, Options, Part, Plan,
-    Quality, Saved, Share,
+    Answer, Columns, Corrections, EncodedListing, EncoderName, Failure, Manifest, Modality, Needs, Opening, Options,
+    Part, Plan, Product, Quality, Saved, Share,
 } from "../js/generated.js";"#;
 
 /// Where encoders run.

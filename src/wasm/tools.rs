@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use crate::pixels::Pixels;
+use crate::taxonomy::Import;
 use crate::{Error, Taxonomy};
 
 /// A photo file's pixels, as the photo encoder takes them.
@@ -15,4 +16,10 @@ pub fn decode_photo(file: &[u8]) -> Result<Vec<u8>, Error> {
 #[wasm_bindgen(js_name = taxonomyJson)]
 pub fn taxonomy_json(bytes: &[u8], file_name: &str) -> Result<String, Error> {
     Ok(Taxonomy::parse(bytes, file_name)?.to_json())
+}
+
+/// What is read from a taxonomy's file: its counts, a few paths, and the columns that are left out.
+#[wasm_bindgen(js_name = describeTaxonomy)]
+pub fn describe_taxonomy(bytes: &[u8], file_name: &str) -> Result<String, Error> {
+    Ok(Import::parse(bytes, file_name)?.describe(file_name))
 }

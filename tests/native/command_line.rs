@@ -100,5 +100,6 @@ fn taxonomy_prints_json_and_counts() {
     scratch.write("small.txt", "A\nA > B\n");
     let (out, log) = scratch.run("taxonomy small.txt");
     let expected = json!({ "categories": [{ "id": "A", "name": "A", "selectable": true, "children": [{ "id": "A > B", "name": "B" }] }] });
-    assert_eq!((serde_json::from_str(&out).ok(), log.trim()), (Some(expected), "2 categories, 1 leaves, 2 levels"));
+    assert_eq!(serde_json::from_str(&out).ok(), Some(expected));
+    assert!(log.contains(" has 2 categories, 1 leaf, 2 levels, such as\n"), "{log}");
 }

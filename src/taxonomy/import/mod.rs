@@ -42,6 +42,11 @@ impl Import {
         };
         parse().map_err(|error: crate::Error| error.with_code(ErrorCode::BadTaxonomy).in_file(file_name))
     }
+
+    /// What was read from the file of this name.
+    pub fn describe(&self, file_name: &str) -> String {
+        format!("{file_name} has {self}")
+    }
 }
 
 fn read(bytes: &[u8], file_name: &str) -> Result<Import> {
@@ -65,6 +70,18 @@ fn read(bytes: &[u8], file_name: &str) -> Result<Import> {
     }
 }
 
+impl Taxonomy {
+    /// How many categories, leaves and levels it has, in words.
+    pub(crate) fn counts(&self) -> String {
+        let counts = [
+            counted(self.categories().len(), "category", "categories"),
+            counted(self.categories().iter().filter(|category| category.leaf).count(), "leaf", "leaves"),
+            counted(self.depth(), "level", "levels"),
+        ];
+        counts.join(", ")
+    }
+}
+
 impl From<Taxonomy> for Import {
     fn from(taxonomy: Taxonomy) -> Self {
         Self { taxonomy, left_out: Vec::new() }
@@ -75,12 +92,7 @@ impl fmt::Display for Import {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let categories = self.taxonomy.categories();
         let leaves: Vec<_> = (0..categories.len()).filter(|&category| categories[category].leaf).collect();
-        let counts = [
-            counted(categories.len(), "category", "categories"),
-            counted(leaves.len(), "leaf", "leaves"),
-            counted(self.taxonomy.depth(), "level", "levels"),
-        ];
-        write!(out, "{}, such as", counts.join(", "))?;
+        write!(out, "{}, such as", self.taxonomy.counts())?;
         // The first is where a header or a title would show.
         let mut shown: Vec<_> =
             (0..PATHS_SHOWN).map(|at| leaves[at * (leaves.len() - 1) / (PATHS_SHOWN - 1)]).collect();
