@@ -13,6 +13,21 @@ warnings: Array<string>,
 /** Whether it goes by a title's words alone, because the encoders have not arrived yet. It is then never confident. */
 early?: boolean, };
 
+/** Which columns hold what, and how, where the file itself does not settle it. */
+export type Columns = { 
+/** The column of titles [default: found by its name] */
+title?: string, 
+/** The column of photos' paths or URLs [default: found by its name] */
+photo?: string, 
+/** The column of categories' paths or ids [default: found by its name] */
+category?: string, 
+/** The platform that wrote the file, such as woocommerce, or none [default: told by its columns] */
+dialect?: string, 
+/** What stands between the levels of a category's path [default: the dialect's, or told by the column] */
+pathSeparator?: string, 
+/** What stands between the categories of one product, or none [default: the dialect's, or told by the column] */
+listSeparator?: string, };
+
 /** A listing, and the category that a person gave it. */
 export type Correction = { 
 /** An id. */
@@ -130,8 +145,22 @@ photoEncoder: EncoderName,
 /** How many of a listing's photos count. */
 mostPhotos: number, };
 
+/** A listing as its catalogue has it. */
+export type Product = { 
+/** Its first row, as a spreadsheet counts. */
+row: number, 
+/** Cut to what the encoders read. */
+title: string | null, 
+/** A path or a URL. */
+photo: string | null, 
+/** The whole cell, unless it is a placeholder. */
+category: string | null, };
+
 /** Which encoders read a listing. */
 export type Quality = "compact" | "best";
+
+/** A classifier's answer, why there is none, or the id of the category that a person chose. */
+export type RowOutcome = { "answer": Answer } | { "error": string } | { "chosen": string };
 
 /** A model's folder, to be written. */
 export type Saved<B> = { 

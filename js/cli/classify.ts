@@ -37,7 +37,14 @@ export async function classify(args: string[]): Promise<void> {
   if (fill !== undefined && ((await areSame(reviewPath, input)) || (await areSame(reviewPath, output))))
     throw new Error(`${reviewPath}: the rows to review need a file of their own; name another output`);
   const stamp = await stampOf(input);
-  const columns = { title: values["title-column"], photo: values["photo-column"], category: values["category-column"], dialect: values.dialect, pathSeparator: values["path-separator"], listSeparator: values["list-separator"] };
+  const columns = {
+    title: values["title-column"],
+    photo: values["photo-column"],
+    category: values["category-column"],
+    dialect: values.dialect,
+    pathSeparator: values["path-separator"],
+    listSeparator: values["list-separator"],
+  };
   const catalogue = await readCatalogue(await openFile(input), {
     columns,
     extension: extname(output).slice(1),

@@ -54,7 +54,7 @@ pub fn of<'a>(header: impl IntoIterator<Item = &'a str>) -> Vec<Level> {
         }
         // Beside "Segment name", "Segment" holds codes.
         let has_names = key != stem || ["name", "title"].iter().all(|end| find(&format!("{stem}{end}")).is_none());
-        if has_names && seen.insert(stem.trim_start_matches("product")) {
+        if has_names && seen.insert(stem.trim_start_matches("product").trim_start_matches("item")) {
             let id = ["id", "code", ""].iter().find_map(|end| find(&format!("{stem}{end}")).filter(|&id| id != column));
             ranked.push((rank, Level { column, id, heading }));
         }
