@@ -31,6 +31,8 @@ export interface Catalogue {
   readonly listings: readonly Product[];
   /** Fails if `write` would refuse to fill this column from this taxonomy. */
   checkFill(taxonomy: TaxonomyJson, column: string): Promise<void>;
+  /** For each listing, why its own category needs review: an outcome disputes it, or it is not in the taxonomy. */
+  doubts(taxonomy: TaxonomyJson, outcomes: readonly Outcome[]): Promise<(string | null)[]>;
   /** The file with our columns added, or with the empty cells of the column `fill` filled. Takes an outcome a listing. */
   write(taxonomy: TaxonomyJson, outcomes: readonly Outcome[], options?: { fill?: string }): Promise<Written>;
   dispose(): void;
@@ -48,16 +50,10 @@ export async function readCatalogue(
     return {
       ...(await tools.call((remote) => remote.readCatalogue(bytes, file.name, columns, extension))),
       checkFill: (taxonomy, column) => tools.call((remote) => remote.checkFill(JSON.stringify(taxonomy), column)),
+      doubts: (taxonomy, outcomes) => tools.call((it) => it.doubts(JSON.stringify(taxonomy), outcomes.map(tagged))),
       async write(taxonomy, outcomes, { fill } = {}) {
-        const tagged = outcomes.map((outcome): RowOutcome =>
-          typeof outcome === "string"
-            ? { chosen: outcome }
-            : outcome instanceof Error
-              ? { error: outcome.message }
-              : { answer: outcome },
-        );
-        const json = JSON.stringify(taxonomy);
-        const { bytes, extension, review, summary } = await tools.call((it) => it.writeCatalogue(json, tagged, fill));
+        const [json, all] = [JSON.stringify(taxonomy), outcomes.map(tagged)];
+        const { bytes, extension, review, summary } = await tools.call((it) => it.writeCatalogue(json, all, fill));
         return {
           file: new File([bytes], `${stem}-${review ? "filled" : "classified"}.${extension}`),
           review: review && new File([review], `${stem}.review.xlsx`),
@@ -70,6 +66,11 @@ export async function readCatalogue(
     life.abort();
     throw thrown;
   }
+}
+
+function tagged(outcome: Outcome): RowOutcome {
+  if (typeof outcome === "string") return { chosen: outcome };
+  return outcome instanceof Error ? { error: outcome.message } : { answer: outcome };
 }
 
 /** Text for a person to check: a taxonomy's counts, a few of its paths, and the columns that are left out. */

@@ -27,6 +27,7 @@ const api = {
     return { description: catalogue.describe(), listings: catalogue.listings() };
   },
   checkFill: (taxonomy: string, column: string) => catalogue.checkFill(taxonomy, column),
+  doubts: (taxonomy: string, outcomes: RowOutcome[]) => catalogue.doubts(taxonomy, outcomes),
   writeCatalogue: (taxonomy: string, outcomes: RowOutcome[], fill?: string) =>
     (fill === undefined
       ? catalogue.withAnswers(taxonomy, outcomes)

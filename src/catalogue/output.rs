@@ -6,7 +6,7 @@ use super::columns::named;
 use super::dialects::is_googles;
 use super::our_columns::{NAMES, OurColumns};
 use super::summary::Tally;
-use super::{Catalogue, Format, Placement, Summary};
+use super::{Catalogue, CategoryColumn, Format, Placement, Summary};
 use crate::table::{Cell, Editor, Edits, Fresh, Row, Source, Table, TextStyle};
 use crate::{Result, Taxonomy};
 
@@ -22,7 +22,7 @@ impl Catalogue {
         let ours = OurColumns::of(&self.header, self.width);
         let in_our_columns = |cells: [Cell; NAMES.len()]| Edits::from_iter(ours.places.into_iter().zip(cells));
         let attribute = self.feed_attribute(taxonomy);
-        let category = attribute.map_or_else(|| self.category.clone(), |column| self.category_with(column));
+        let category = self.judged_column(taxonomy);
         let (labelling, mut products) = (self.labelling_of(&category, taxonomy)?, self.products_with(&category)?);
         let mut tally = Tally::new(taxonomy, &labelling, &mut products, placements);
         let mut editor = |row: &Row| {
@@ -46,6 +46,20 @@ impl Catalogue {
         self.write(&mut editor, attribute, true, format, output)?;
         tally.summary.column_prefix = ours.prefix;
         Ok(tally.summary)
+    }
+
+    /// What [`Self::write_answers`] would find wrong with each product's own category.
+    #[cfg(feature = "tools")]
+    pub fn doubts(&self, taxonomy: &Taxonomy, placements: Vec<Placement>) -> Result<Vec<Option<String>>> {
+        let (category, mut placements) = (self.judged_column(taxonomy), placements.into_iter().map(Ok));
+        let (labelling, mut products) = (self.labelling_of(&category, taxonomy)?, self.products_with(&category)?);
+        let mut tally = Tally::new(taxonomy, &labelling, &mut products, &mut placements);
+        std::iter::from_fn(|| tally.place_next()).map(|placed| Ok(placed?.doubt)).collect()
+    }
+
+    /// The categories that placements are compared with.
+    fn judged_column(&self, taxonomy: &Taxonomy) -> CategoryColumn {
+        self.feed_attribute(taxonomy).map_or_else(|| self.category.clone(), |column| self.category_with(column))
     }
 
     /// The column of a feed that this taxonomy's paths belong in.

@@ -69,7 +69,16 @@ impl<'a> Tally<'a> {
     /// The product that a row stands for, if any.
     pub fn place(&mut self, row: &Row) -> Result<Option<Placed>> {
         let is_next = |product: &Result<Product>| product.as_ref().map_or(true, |product| product.row == row.number);
-        let Some(product) = self.products.next_if(is_next).transpose()? else { return Ok(None) };
+        self.products.next_if(is_next).map(|product| self.add(product?)).transpose()
+    }
+
+    /// The next product, whatever its row.
+    #[cfg(feature = "tools")]
+    pub fn place_next(&mut self) -> Option<Result<Placed>> {
+        self.products.next().map(|product| self.add(product?))
+    }
+
+    fn add(&mut self, product: Product) -> Result<Placed> {
         let placement = self.placements.next().ok_or_else(|| super::bad("there are more products than answers"))??;
         let (taxonomy, summary) = (self.taxonomy, &mut self.summary);
         let (own, unknown) = match self.labelling.categories(&product) {
@@ -96,7 +105,7 @@ impl<'a> Tally<'a> {
             Some(label) => Some(format!("the row's own category \"{label:.200}\" is not in the taxonomy")),
             None => dispute.map(|_| "the row's own category is probably wrong".into()),
         };
-        Ok(Some(Placed { product, placement, doubt, is_invalid: invalid.is_some() }))
+        Ok(Placed { product, placement, doubt, is_invalid: invalid.is_some() })
     }
 }
 

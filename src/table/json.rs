@@ -63,7 +63,7 @@ fn copy(reader: impl Read, writer: &mut Writer<'_>) -> Result<()> {
 
 struct Object {
     number: usize,
-    /// As it was spelled, with what parts it from the last one. Parsed and written again, numbers and order would change.
+    /// As it was spelled, with the comma before it. Parsed and written again, numbers and order would change.
     text: String,
     values: Map<String, Value>,
 }

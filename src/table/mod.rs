@@ -98,7 +98,7 @@ pub enum Table {
 }
 
 impl Table {
-    /// Goes by the content. Of the separators, sheets or lists, it takes the first whose opening rows have the best `fit`.
+    /// Goes by the content. Of the separators, sheets or lists, it takes the first whose opening rows `fit` best.
     pub fn open<K: Ord>(source: Source, fit: impl Fn(&[Row]) -> K) -> Result<Self> {
         let fit = |rows: Rows<'_>| {
             let filled = rows.map_while(Result::ok).take(1000).filter(|row| row.width() > 0);

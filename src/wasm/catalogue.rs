@@ -57,6 +57,13 @@ impl Catalogue {
         self.rows.check_fill(&Taxonomy::parse(taxonomy.as_bytes(), "taxonomy")?, column).map(drop)
     }
 
+    /// For each listing, what is wrong with its own category, if anything.
+    #[wasm_bindgen(unchecked_return_type = "(string | null)[]")]
+    pub fn doubts(&self, taxonomy: &str, outcomes: JsValue) -> Result<JsValue, Error> {
+        let (taxonomy, placements) = self.placements(taxonomy, outcomes)?;
+        Ok(to_js(&self.rows.doubts(&taxonomy, placements)?))
+    }
+
     /// The file with our columns, from an `{ answer }`, an `{ error }` or a `{ chosen }` id for each listing.
     #[wasm_bindgen(js_name = withAnswers)]
     pub fn with_answers(&self, taxonomy: &str, outcomes: JsValue) -> Result<Object, Error> {

@@ -40,3 +40,11 @@ test("the demo shows what it read of a taxonomy and a catalogue, and fills in th
   await page.getByRole("button", { name: "Built-in" }).click();
   assert.ok(await page.locator("#tree-read").isHidden());
 });
+
+test("the demo lists a row for review if its own category is not in the taxonomy", async (t) => {
+  const { page } = await visit(t, { path: "?model=scratch/model#catalogue" });
+  const rows = "title,category\nLeather sofa,Furniture > Sofas\nElectric kettle,OFFERS\n";
+  await page.locator("#catalogue-file").setInputFiles(file("shop.csv", rows));
+  await page.getByText("2 products: 1 to review, 1 confident").waitFor();
+  assert.match(await page.locator("#rows tr").first().innerText(), /"OFFERS" is not in the taxonomy/);
+});

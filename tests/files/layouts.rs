@@ -198,6 +198,7 @@ fn our_own_json_and_plain_lists_keep_their_names_and_need_no_other_reader() {
         leaves(br#"{"categories": [{"name": "A/B", "level": 1}, {"name": "A/&amp;"}]}"#, "tree"),
         "A/&amp;; A/B"
     );
+    assert_eq!(leaves(b"name,path\nCups,/shop/cups\nPots,/shop/pots\n", "tree"), "Cups; Pots");
     assert_eq!(leaves(b"Cups\nLabel\nPots\n", "tree"), "Cups; Label; Pots");
 }
 

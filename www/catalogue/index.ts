@@ -1,7 +1,7 @@
 // The third tab: a whole catalogue, classified, reviewed and downloaded.
 
 import type { Classifier } from "aislewise";
-import { type Catalogue, type Columns, readCatalogue } from "aislewise/catalogue";
+import { type Catalogue, type Columns, type Outcome, readCatalogue } from "aislewise/catalogue";
 import { type Listener, reloadAtBest } from "../categories.js";
 import { byId, download, say, showingErrors, showProgress } from "../dom.js";
 import { askForCategory, lendToDialog } from "./dialog.js";
@@ -31,8 +31,13 @@ export function startCatalogue(): Listener {
       })
       .finally(() => showProgress("bulk-progress"));
     open.forEach((row, at) => (row.answer = answers[at]));
+    const doubts = await catalogue.doubts(await classifier.taxonomy(), outcomes());
+    signal.throwIfAborted();
+    rows.forEach((row, at) => (row.doubt = doubts[at]));
     show();
   };
+  const outcomes = (): Outcome[] =>
+    rows.map(({ chosen, answer }) => chosen?.id ?? answer ?? new Error("it was not classified"));
   const show = (): void => showRows(rows, catalogue?.description ?? "", review);
   const review = async (row: Row, kept?: Row["chosen"]): Promise<void> => {
     const chosen = kept ?? (await askForCategory(row));
@@ -71,8 +76,7 @@ export function startCatalogue(): Listener {
   };
   const write = async (fill?: string): Promise<void> => {
     if (!classifier || !catalogue) return;
-    const outcomes = rows.map(({ chosen, answer }) => chosen?.id ?? answer ?? new Error("it was not classified"));
-    const { file, review, summary } = await catalogue.write(await classifier.taxonomy(), outcomes, { fill });
+    const { file, review, summary } = await catalogue.write(await classifier.taxonomy(), outcomes(), { fill });
     [file, review].forEach((file) => file && download(file));
     say("written", summary);
   };

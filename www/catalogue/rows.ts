@@ -8,6 +8,8 @@ export interface Row {
   number: number;
   listing: Listing;
   answer?: Answer | Error;
+  /** What is wrong with the category that the file gives it. */
+  doubt?: string | null;
   /** What the person reviewing it settled on. */
   chosen?: { id: string; path: readonly string[] };
 }
@@ -24,8 +26,9 @@ export function suggested({ answer }: Row): Row["chosen"] {
 export function showRows(rows: Row[], description: string, review: Review, count = PAGE): void {
   const certainty = ({ chosen, answer }: Row): number =>
     chosen ? 2 : answer instanceof Error ? 0 : (answer?.suggestions[0].probability ?? 0);
+  const rank = (row: Row): number => (row.doubt && !row.chosen ? 0 : certainty(row));
   const isConfident = (row: Row): boolean =>
-    !row.chosen && !(row.answer instanceof Error) && row.answer?.confident?.id === suggested(row)?.id;
+    !row.chosen && !row.doubt && !(row.answer instanceof Error) && row.answer?.confident?.id === suggested(row)?.id;
   const [reviewed, confident] = [rows.filter(({ chosen }) => chosen).length, rows.filter(isConfident).length];
   const counts = `${rows.length} products: ${rows.length - reviewed - confident} to review, ${confident} confident`;
   byId("bulk-summary").textContent = `${counts}, ${reviewed} reviewed. Correct a few, and similar rows follow.`;
@@ -43,7 +46,7 @@ export function showRows(rows: Row[], description: string, review: Review, count
       });
     const cells = [
       [String(row.number)],
-      [row.listing.title ?? ""],
+      [row.listing.title ?? "", ...(row.doubt && !row.chosen ? [element("small", "", `Note: ${row.doubt}.`)] : [])],
       category
         ? [category.path.at(-1) ?? "", element("small", "", category.path.slice(0, -1).join(" › "))]
         : [element("small", "", row.answer instanceof Error ? row.answer.message : "")],
@@ -56,7 +59,7 @@ export function showRows(rows: Row[], description: string, review: Review, count
   const focused = buttons().findIndex((button) => button === document.activeElement);
   byId("rows").replaceChildren(
     ...rows
-      .toSorted((a, b) => certainty(a) - certainty(b))
+      .toSorted((a, b) => rank(a) - rank(b))
       .slice(0, count)
       .map(line),
   );

@@ -140,7 +140,9 @@ impl Layout {
         let listed: HashSet<_> = grid.records.iter().map(steps).collect();
         let top = listed.iter().map(Vec::len).min().unwrap_or(0);
         let lacks_parents = listed.iter().any(|steps| steps.len() > top && !listed.contains(&steps[..steps.len() - 1]));
-        let is_all_leaves = listed.iter().all(|steps| steps.len() == top) && top > 1 && grid.mostly(ends_in_own_name);
+        // A URL such as `/shop/shoes` is no path of names.
+        let has_names = grid.mostly(|record| record.cell(path).ends_with(record.cell(name)));
+        let is_all_leaves = has_names && top > 1 && listed.iter().all(|steps| steps.len() == top);
         if separator.contains('>') || lacks_parents || is_all_leaves {
             return self.by_paths(grid, path);
         }

@@ -64,8 +64,8 @@ fn check_names(paths: &[&str]) -> Result<()> {
     let marked: Vec<_> = paths.iter().filter(|line| is_marked(line)).collect();
     if marked.len() > 1 && 2 * marked.len() >= paths.len() {
         return Err(bad(format!(
-            "its layout is not known: lines such as \"{:.60}\" have keys, numbers or marks, and are not names; write one \
-             \"A > B > C\" path a line, or a table with id, parent_id and name",
+            "its layout is not known: lines such as \"{:.60}\" have keys, numbers or marks, and are not names; \
+             write one \"A > B > C\" path a line, or a table with id, parent_id and name",
             marked[0]
         )));
     }
