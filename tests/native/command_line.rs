@@ -51,8 +51,8 @@ fn bad_input_gets_an_error_that_says_what_to_do() {
 fn names_are_read_once_for_a_taxonomy() {
     let scratch = Scratch::new();
     // More than one batch, so that progress shows, of names that no earlier run has cached.
-    scratch
-        .write("new.txt", String::from_iter((0..200).map(|at| format!("Mug {at} {}\n", scratch.path("").display()))));
+    let unique = scratch.0.path().file_name().unwrap().display();
+    scratch.write("new.txt", String::from_iter((0..200).map(|at| format!("Mug {at} {unique}\n"))));
     let reads_names = || scratch.run("suggest --title Mug --taxonomy new.txt").1.contains("Reading category names");
     assert_eq!([reads_names(), reads_names()], [true, false]);
 }
