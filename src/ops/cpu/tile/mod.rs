@@ -89,8 +89,8 @@ unsafe fn portable(activations: *const Activation, weights: *const Weight, depth
     let (activations, weights) =
         unsafe { (std::slice::from_raw_parts(activations, depth), std::slice::from_raw_parts(weights, PANEL * depth)) };
     sums[0] = [0; PANEL];
-    for (quad, words) in activations.chunks_exact(4).zip(weights.chunks_exact(4 * PANEL)) {
-        for (sum, word) in sums[0].iter_mut().zip(words.chunks_exact(4)) {
+    for (quad, words) in activations.as_chunks::<4>().0.iter().zip(weights.as_chunks::<{ 4 * PANEL }>().0) {
+        for (sum, word) in sums[0].iter_mut().zip(words.as_chunks::<4>().0) {
             *sum += quad.iter().zip(word).map(|(&x, &weight)| i32::from(x) * i32::from(weight)).sum::<i32>();
         }
     }
