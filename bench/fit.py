@@ -59,12 +59,16 @@ def merit(parameters: Any) -> float:
     candidate = sets.SCRATCH / "parameters.json"
     candidate.write_text(json.dumps(parameters))
     scores = [each for name in SETS for each in scores_of(name, "--parameters", candidate)]
-    return float(mean((it["exact_match"] + it["top3"]) / 2 - CALIBRATION_WEIGHT * it["calibration_error"] for it in scores))
+    return float(
+        mean((it["exact_match"] + it["top3"]) / 2 - CALIBRATION_WEIGHT * it["calibration_error"] for it in scores)
+    )
 
 
 def main() -> None:
     parameters = json.loads(FILE.read_text())
-    chosen = [(path, holder, key) for path, holder, key in numbers(parameters) if path.startswith(PREFIX) and holder[key]]
+    chosen = [
+        (path, holder, key) for path, holder, key in numbers(parameters) if path.startswith(PREFIX) and holder[key]
+    ]
     if not chosen:
         sys.exit(f"no number's path starts with {PREFIX}")
     best = merit(parameters)
@@ -74,7 +78,9 @@ def main() -> None:
             while True:
                 before = holder[key]
                 # Counts have to stay whole.
-                holder[key] = round(before * factor) if key in ("neighbours", "small_tree") else round(before * factor, 6)
+                holder[key] = (
+                    round(before * factor) if key in ("neighbours", "small_tree") else round(before * factor, 6)
+                )
                 if (trial := merit(parameters)) < best + LEAST_GAIN:
                     holder[key] = before
                     break
