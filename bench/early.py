@@ -14,6 +14,7 @@ import sets
 import upstream
 
 SETS = ["gumtree", "myntra", "instacart", "mwpd-gpc", "shopify-shops", "mercadona"]
+MOST_ROWS = 2000
 
 
 def peer(name: str, rows: list[sets.Row]) -> float:
@@ -28,7 +29,7 @@ def main() -> None:
     sets.show_header("Set", "Early", "Full", "The peer's recipe")
     table = []
     for name in SETS:
-        rows = sets.without("photo", sets.read(name, "test"))
+        rows = sets.without("photo", sets.shuffled(sets.read(name, "test"))[:MOST_ROWS])
         model = ["--taxonomy", sets.taxonomy(name), "--quality", "best" if name == "mercadona" else "compact"]
         early, full = (sets.scores(rows, *model, *flags)["exact_match"] for flags in (["--early"], []))
         table.append([early, full, peer(name, rows)])
