@@ -12,7 +12,7 @@ test("paths follow the title as it is typed, and fit a phone", async (t) => {
   const { page } = await visit(t, { path: "", viewport: { width: 340, height: 700 } });
   await page.locator("#title").pressSequentially("Electric kettle");
   await best(page, /Kitchen & Appliances>?\d+%\D+\d+%Kettles>?\d+%/);
-  assert.match(await page.locator("#timing").innerText(), /^title · CPU · \d+ ms$/);
+  await page.locator("#timing", { hasText: /^title · CPU · \d+ ms$/ }).waitFor();
   assert.equal(await page.locator("#tree .best").count(), 3);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
   await assertAccessible(page);

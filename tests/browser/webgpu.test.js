@@ -18,6 +18,7 @@ function countCalls() {
     const original = prototype[method];
     prototype[method] = function (...args) {
       counts[method] = (counts[method] ?? 0) + 1;
+      if (args[1] > 1 && method === "dispatchWorkgroups") (counts.tiles ??= []).push(args);
       return original.apply(this, args);
     };
   };
@@ -34,13 +35,15 @@ test("a listing gets the same answer through WebGPU, in 9 dispatches a block and
   assert.deepEqual([best.id, device, warnings], [expected.id, "webgpu", []]);
   assert.ok(Math.abs(best.probability - expected.probability) < 0.03);
 
-  const { dispatchWorkgroups, mapAsync } = await page
+  const { dispatchWorkgroups, mapAsync, tiles } = await page
     .workers()
     .find((worker) => worker.url().includes("webgpu"))
     .evaluate(() => counts);
   // Twelve blocks and the pooling one, and two dispatches for the patches.
   assert.ok(dispatchWorkgroups <= 13 * 9 + 2, `${dispatchWorkgroups} dispatches`);
   assert.equal(mapAsync, 1);
+  // Each workgroup down reads the weights, or in attention, with 12 heads across, the keys and values.
+  assert.ok(tiles.length > 60 && tiles.every(([down, across]) => down <= (across === 12 ? 13 : 8)));
 });
 
 test("a software adapter is not taken unasked", async (t) => {

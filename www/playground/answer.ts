@@ -14,7 +14,8 @@ export function showAnswer(answer: Answer, { device, deviceTimings }: Classifier
   byId("confident").replaceChildren(
     ...(sure ? ["Confident of ", element("strong", "", sure)] : [early ? EARLY : "Not confident of any category."]),
   );
-  say("timing", `${used.join(" + ")} · ${device === "webgpu" ? "WebGPU" : "CPU"} · ${Math.ceil(milliseconds)} ms`);
+  const basis = early ? "first guess" : used.join(" + ");
+  say("timing", `${basis} · ${device === "webgpu" ? "WebGPU" : "CPU"} · ${Math.ceil(milliseconds)} ms`);
   say("device-timings", deviceTimings ? measured(deviceTimings) : "");
   say("warnings", warnings.map(sentence).join("\n"));
   say("error", "");
