@@ -17,9 +17,15 @@ const SHARD_BYTES: usize = 5 << 20;
 impl Weights {
     /// The arrays of one file.
     pub fn unpack(shard: &[u8]) -> Result<Self> {
+        Self::unpack_trimmed(shard, |_| Ok(()))
+    }
+
+    /// The same, with each array passed through `trim` as it is read. WebAssembly's memory never shrinks, so what would
+    /// be dropped anyway is best never held all at once.
+    pub(crate) fn unpack_trimmed(shard: &[u8], trim: impl Fn(&mut Self) -> Result<()>) -> Result<Self> {
         let mut weights = Self::default();
         let damaged = || ErrorCode::BadModel.because("the file is not part of a model; build the model again");
-        let bytes = fdeflate::decompress_to_vec_bounded(shard, MAX_UNPACKED_BYTES).map_err(|_| damaged())?;
+        let bytes = inflate(shard).ok_or_else(damaged)?;
         for (name, view) in SafeTensors::deserialize(&bytes).map_err(|_| damaged())?.iter() {
             let array = match view.dtype() {
                 Dtype::F32 => Array::Floats(bytemuck::pod_collect_to_vec(view.data())),
@@ -28,7 +34,9 @@ impl Weights {
                 Dtype::I8 => Array::Packed(view.data().to_vec()),
                 _ => return Err(damaged()),
             };
-            weights.0.insert(name.into(), array);
+            let mut one = Self([(name.into(), array)].into());
+            trim(&mut one)?;
+            weights.0.extend(one.0);
         }
         Ok(weights)
     }
@@ -79,6 +87,25 @@ impl Kind {
             Array::Floats(_) | Array::Integers(_) => Self::Numbers,
             Array::Packed(_) => Self::Packed,
         }
+    }
+}
+
+/// It starts with room for a usual file. The library's own buffer, which doubles from nothing, takes twice the memory.
+fn inflate(mut shard: &[u8]) -> Option<Vec<u8>> {
+    const HEADER_BYTES: usize = 1 << 16;
+    let mut bytes = vec![0; (4 * shard.len()).min(SHARD_BYTES) + HEADER_BYTES];
+    let (mut inflater, mut filled) = (Box::new(fdeflate::Decompressor::new()), 0);
+    loop {
+        let (read, written) = inflater.read(shard, &mut bytes, filled, true).ok()?;
+        (shard, filled) = (&shard[read..], filled + written);
+        if inflater.is_done() {
+            bytes.truncate(filled);
+            return Some(bytes);
+        }
+        if bytes.len() == MAX_UNPACKED_BYTES {
+            return None;
+        }
+        bytes.resize((2 * bytes.len()).min(MAX_UNPACKED_BYTES), 0);
     }
 }
 

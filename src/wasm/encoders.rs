@@ -37,10 +37,9 @@ impl Parts {
         if ModelFile::of(file).name != name {
             return Ok(false);
         }
-        let (part, mut arrays) = (from_js(part)?, Weights::unpack(file)?);
-        if let Some(encoder) = Encoder::in_part(part) {
-            self.share.cut(encoder, &mut arrays)?;
-        }
+        let part = from_js(part)?;
+        let cut = |arrays: &mut Weights| Encoder::in_part(part).map_or(Ok(()), |it| self.share.cut(it, arrays));
+        let arrays = Weights::unpack_trimmed(file, cut)?;
         let joined = self.take(part).joined(arrays);
         self.arrays.insert(part, joined);
         Ok(true)
