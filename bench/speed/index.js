@@ -31,8 +31,8 @@ const exec = (/** @type {string} */ program, /** @type {string[]} */ ...args) =>
 const python = (/** @type {string[]} */ ...args) =>
   exec(process.env.PYTHON ?? "python3", join(root, "bench/speed/native_peer.py"), peer, ...args);
 exec(commandLine, "build", join(data, "gumtree/taxonomy.txt"), "-o", "gumtree");
-exec(commandLine, "build", join(data, "gumtree/taxonomy.txt"), "-o", "gumtree-best", "--quality", "best");
-exec(commandLine, "build", join(taxonomies, "shopify-categories.txt"), "-o", "shopify");
+// Only for the races that need it: the first build takes minutes.
+const buildShopify = () => exec(commandLine, "build", join(taxonomies, "shopify-categories.txt"), "-o", "shopify");
 const code = { "/dist/": join(root, "dist"), "/bench/": join(root, "bench/speed"), "/scripts/": join(root, "scripts") };
 const server = await host({ ...code, "/models/": scratch, "/peer/": peer, "/data/": data, "/taxonomies/": taxonomies });
 
@@ -94,10 +94,12 @@ const RACES = {
     ];
   },
   async typing() {
+    buildShopify();
     const results = await inPage({}, "typing", sample(30), readRows(data, "shopify-shops/test.csv"));
     return [{ work: "A title as it is typed, 10,595 categories", against: "Transformers.js q8", ...results }];
   },
   async best() {
+    exec(commandLine, "build", join(data, "gumtree/taxonomy.txt"), "-o", "gumtree-best", "--quality", "best");
     return [
       { work: "A title at best", against: "onnxruntime-web int8", ...(await inPage({}, "titlesAtBest", sample(100))) },
     ];
@@ -228,6 +230,7 @@ async function sizes() {
   );
   console.log(`| To the first title's full answer | ${await sent("ours", false)} | ${await sent("peer", false)} |`);
   console.log(`| With photos, at \`compact\` | ${await sent("ours", true)} | ${await sent("peer", true)} |`);
+  buildShopify();
   /** @type {[string, { bytes: number }[]][]} */
   const parts = Object.entries(JSON.parse(readFileSync(join(scratch, "shopify/manifest.json"), "utf8")).parts);
   const own = parts.filter(([part]) => !["small_text", "photo"].includes(part)).flatMap(([, files]) => files);

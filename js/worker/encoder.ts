@@ -1,9 +1,9 @@
 // Gathers a model's files, and holds one encoder, or a share of one.
 
 import { LoadedEncoder, Parts, Trial } from "#bindings";
-import { expose, transfer, wrap } from "comlink";
 import type { Bytes } from "../common/setting.js";
 import type { EncoderName, Part, Share } from "../generated.js";
+import { Helpers, serveLead } from "./helpers.js";
 
 /** Enough for the wait at their end to weigh little. */
 const TRIAL_PASSES = 6;
@@ -12,19 +12,14 @@ const SLOW_PASS_MS = 200;
 
 export let parts: Parts;
 export let encoder: LoadedEncoder;
-let helpers: ConstructorParameters<typeof LoadedEncoder>[2];
-
-const withBuffer = (values: Float32Array): Float32Array => transfer(values, [values.buffer]);
-const helperApi = { term: (job: unknown, input: Float32Array) => withBuffer(encoder.term(job, input)) };
+let helpers: Helpers | undefined;
 
 export const encoderApi = {
   /** Takes its place in a team. The lead has a port to each helper, and a helper one to the lead. */
   join(share: Share, ports: MessagePort[]): void {
     parts = new Parts(share);
-    if (share.index > 0) return expose(helperApi, ports[0]);
-    const remotes = ports.map((port) => wrap<typeof helperApi>(port));
-    if (remotes.length > 0)
-      helpers = { terms: (job, input) => Promise.all(remotes.map((it) => it.term(job, withBuffer(input.slice())))) };
+    if (share.index > 0) serveLead(ports[0], (job, input) => encoder.term(job, input));
+    else if (ports.length > 0) helpers = new Helpers(ports);
   },
 
   addFile: (part: Part, name: string, bytes: Bytes) => parts.add(part, name, bytes),

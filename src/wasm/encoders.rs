@@ -55,12 +55,16 @@ impl Parts {
 #[wasm_bindgen]
 extern "C" {
     /// The lead's connections to the workers that hold the other shares.
-    #[wasm_bindgen(typescript_type = "{ terms(job: unknown, input: Float32Array): Promise<Float32Array[]> }")]
+    #[wasm_bindgen(typescript_type = "import('../js/worker/helpers.js').Helpers")]
     pub type Helpers;
 
     /// `input` is a view of this module's memory, and lasts only until the call returns.
     #[wasm_bindgen(method)]
     fn terms(this: &Helpers, job: JsValue, input: &[f32]) -> Promise;
+
+    /// Hands a term back once it has been read.
+    #[wasm_bindgen(method)]
+    fn recycle(this: &Helpers, term: Float32Array);
 }
 
 impl Team for Helpers {
@@ -68,7 +72,12 @@ impl Team for Helpers {
         let terms = wasm_bindgen_futures::JsFuture::from(self.terms(to_js(&job), input));
         Box::pin(async {
             let terms = terms.await.map_err(|_| ErrorCode::Internal.because("a worker of the encoder's failed"))?;
-            Ok(js_sys::Array::from(&terms).iter().map(|term| term.unchecked_into::<Float32Array>().to_vec()).collect())
+            let read = |term: Float32Array| {
+                let values = term.to_vec();
+                self.recycle(term);
+                values
+            };
+            Ok(js_sys::Array::from(&terms).iter().map(|term| read(term.unchecked_into())).collect())
         })
     }
 }
@@ -102,14 +111,17 @@ impl LoadedEncoder {
         Ok(Self(loaded, helpers))
     }
 
-    /// A helper's part of what its lead has asked for.
+    /// A helper's part of what its lead has asked for. It is written over the input, whose buffer has room for it.
     pub fn term(
         &self,
         #[wasm_bindgen(unchecked_param_type = "unknown")] job: JsValue,
-        input: Vec<f32>,
-    ) -> Result<Vec<f32>, Error> {
+        input: &Float32Array,
+    ) -> Result<Float32Array, Error> {
         let Loaded::Helper(helper) = &self.0 else { return Err(unusable("share")) };
-        helper.term(from_js(job)?, input)
+        let term = helper.term(from_js(job)?, input.to_vec())?;
+        let output = Float32Array::new_with_byte_offset_and_length(&input.buffer(), 0, term.len() as u32);
+        output.copy_from(&term);
+        Ok(output)
     }
 
     /// Each text's vector, which is empty for a blank one.
