@@ -60,7 +60,9 @@ def write_names(tree: str, encoders: list[str], *file: Path) -> None:
 
 def main() -> None:
     (PEER / MINILM / "onnx").mkdir(parents=True, exist_ok=True)
-    subprocess.run(["npm", "install", "--ignore-scripts", "--prefix", PEER, *PACKAGES], check=True)
+    subprocess.run(
+        ["npm", "install", "--ignore-scripts", "--install-strategy=nested", "--prefix", PEER, *PACKAGES], check=True
+    )
     for name in ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"]:
         shutil.copyfile(hf_hub_download(MINILM, name), PEER / MINILM / name)
     upstream.load(AutoTokenizer, "siglip").save_pretrained(PEER / "siglip")
