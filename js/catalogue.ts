@@ -4,7 +4,7 @@ import { settingOf } from "./api/options.js";
 import type { TaxonomyJson } from "./common/types.js";
 import { type Answer, type Columns, MAX_TAXONOMY_BYTES, type Product, type RowOutcome } from "./generated.js";
 import { startOf } from "./loading/download.js";
-import { startToolsThread } from "./pool/thread.js";
+import { startToolsThread, withTools } from "./pool/thread.js";
 
 export type { Columns, Product };
 
@@ -78,12 +78,9 @@ export async function describeTaxonomy(
   file: File,
   { assetsUrl }: Pick<CatalogueOptions, "assetsUrl"> = {},
 ): Promise<string> {
-  const life = new AbortController();
-  try {
-    const tools = await startToolsThread(settingOf({ assetsUrl }, life.signal));
-    const bytes = await startOf(file, MAX_TAXONOMY_BYTES);
-    return await tools.call((remote) => remote.describeTaxonomy(bytes, file.name));
-  } finally {
-    life.abort();
-  }
+  const [setting, bytes] = [
+    settingOf({ assetsUrl }, new AbortController().signal),
+    await startOf(file, MAX_TAXONOMY_BYTES),
+  ];
+  return withTools(setting, (remote) => remote.describeTaxonomy(bytes, file.name));
 }

@@ -1,7 +1,7 @@
 import { modules } from "#assets";
 import { platform } from "#platform";
 import { describe } from "../common/errors.js";
-import { inTime, isAbort } from "../common/promises.js";
+import { inTime, isAbort, once } from "../common/promises.js";
 import type { Setting } from "../common/setting.js";
 import type { Device as DeviceName, DeviceTimings, GpuProduct } from "../common/types.js";
 import type { WebGpuApi } from "../worker/webgpu.js";
@@ -29,15 +29,14 @@ export class Device {
   /** Workers for an encoder: one on a GPU that has passed its check and is the quicker, or else some on the CPU. */
   async startTeam(): Promise<Team> {
     let gpu: Thread<WebGpuApi> | undefined;
-    const startGpu = async (): Promise<Thread<WebGpuApi>> => {
-      if (gpu) return gpu;
+    const startGpu = once(async () => {
       gpu = await Thread.start<WebGpuApi>("webgpu", this.setting);
       await inTime(
         gpu.call((remote) => remote.startWebGpu()),
         COMPILING_MS,
       );
       return gpu;
-    };
+    });
     try {
       const info = await this.#adapter();
       const product = isSoftware(info) ? PRODUCTS[0] : await this.#quickest(info, startGpu);
