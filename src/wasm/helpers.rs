@@ -25,12 +25,6 @@ pub fn is_table(bytes: &[u8], file_name: &str) -> bool {
     Taxonomy::is_table(bytes, file_name)
 }
 
-/// A taxonomy that is no table, as JSON.
-#[wasm_bindgen(js_name = taxonomyJson)]
-pub fn taxonomy_json(bytes: &[u8], file_name: &str) -> Result<String, Error> {
-    Ok(Taxonomy::parse(bytes, file_name)?.to_json())
-}
-
 /// Checks a manifest, which errors call `place`.
 #[wasm_bindgen(js_name = parseManifest, unchecked_return_type = "Manifest")]
 pub fn parse_manifest(json: &[u8], place: &str) -> Result<JsValue, Error> {

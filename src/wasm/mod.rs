@@ -38,6 +38,13 @@ pub fn device() -> crate::Result<burn::tensor::Device> {
     Ok(burn::tensor::Device::flex())
 }
 
+/// A taxonomy as JSON. Only the tools module reads every layout.
+#[cfg(any(feature = "wasm-cpu", feature = "tools"))]
+#[wasm_bindgen(js_name = taxonomyJson)]
+pub fn taxonomy_json(bytes: &[u8], file_name: &str) -> Result<String, Error> {
+    Ok(crate::Taxonomy::parse(bytes, file_name)?.to_json())
+}
+
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
         let thrown = js_sys::Error::new(&error.to_string());

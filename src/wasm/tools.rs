@@ -12,12 +12,6 @@ pub fn decode_photo(file: &[u8]) -> Result<Vec<u8>, Error> {
     Pixels::decode(file).map(Pixels::into_bytes)
 }
 
-/// A taxonomy in any layout, as JSON.
-#[wasm_bindgen(js_name = taxonomyJson)]
-pub fn taxonomy_json(bytes: &[u8], file_name: &str) -> Result<String, Error> {
-    Ok(Taxonomy::parse(bytes, file_name)?.to_json())
-}
-
 /// What is read from a taxonomy's file: its counts, a few paths, and the columns that are left out.
 #[wasm_bindgen(js_name = describeTaxonomy)]
 pub fn describe_taxonomy(bytes: &[u8], file_name: &str) -> Result<String, Error> {
